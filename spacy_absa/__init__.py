@@ -1,0 +1,1 @@
+"""Aspect-based sentiment analysis as trainable spaCy components."""

@@ -1,0 +1,1 @@
+"""Running a pipeline over many reviews, and reporting on the results."""

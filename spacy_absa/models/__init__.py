@@ -1,0 +1,1 @@
+"""Thinc architectures: the encoder path and the wrappers around `nn`."""

@@ -1,0 +1,43 @@
+"""The plain-dict form of annotations, shared by Docs, JSON Lines and scorers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+Item = dict[str, Any]
+Record = dict[str, Any]
+Offsets = tuple[int, int]
+
+FORMAT_VERSION = 1
+LABEL_KEYS = ("terms", "triples", "categories", "opinions")
+CONFLICT = "conflict"
+
+
+def offsets(item: Item) -> Offsets:
+    return item["start"], item["end"]
+
+
+def category_name(item: Item) -> str | None:
+    """`FOOD#QUALITY`, a flat name such as `service`, or None for no category."""
+    entity, attribute = item.get("entity"), item.get("attribute")
+    return f"{entity}#{attribute}" if attribute else entity
+
+
+def category_fields(name: str | None) -> Item:
+    """The inverse of `category_name`."""
+    entity, _, attribute = (name or "").partition("#")
+    return {"entity": entity or None, "attribute": attribute or None}
+
+
+def is_complete(record: Record, key: str) -> bool:
+    """Whether `key` is labelled, and what it does not list is known to be absent."""
+    return key in record and key not in record.get("partial", ())
+
+
+def merge_terms(terms: Iterable[Item]) -> list[Item]:
+    """One term for each span, in text order. Disagreeing labels become `conflict`."""
+    merged: dict[Offsets, Item] = {}
+    for term in terms:
+        kept = merged.setdefault(offsets(term), dict(term))
+        if kept["polarity"] != term["polarity"]:
+            kept["polarity"] = CONFLICT
+    return [merged[span] for span in sorted(merged)]

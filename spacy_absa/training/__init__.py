@@ -1,0 +1,1 @@
+"""What `spacy train` needs: reader, batcher, optimiser, logger and scorers."""
