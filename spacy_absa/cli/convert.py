@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .app import app
+
+
+@app.command()
+def convert(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="Corpus names or labelled files. Several are pooled.",
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder to write.")
+    ],
+    dev: Annotated[
+        Path | None,
+        typer.Option(help="A labelled dev set. By default, a tenth is split off."),
+    ] = None,
+    lang: Annotated[
+        str | None,
+        typer.Option(help="A spaCy language code. By default the corpus's, or en."),
+    ] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option(help="What is labelled: each sentence, or each whole text."),
+    ] = None,
+) -> None:
+    """Write .spacy files for training, and say what they hold."""
+    from ..data.datasets import SPLITS, load_dataset, write_dataset
+    from ..data.description import describe
+
+    written = {(output / f"{split}.spacy").resolve() for split in SPLITS}
+    for source in filter(None, [*sources, dev]):
+        if Path(source).resolve() in written:
+            raise ValueError(f"{source} would be overwritten. Use another --output.")
+    dataset = load_dataset(*sources, dev=dev, lang=lang, unit=unit)
+    typer.echo(describe(dataset))
+    write_dataset(dataset, output)
+    names = ", ".join(f"{split}.spacy" for split in dataset.splits)
+    typer.echo(f"\nWrote {names} to {output}")

@@ -1,0 +1,1 @@
+"""The starter corpus and sample reviews, installed as `spacy_absa.assets`."""

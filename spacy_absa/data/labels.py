@@ -1,0 +1,150 @@
+"""What every reader shares: spans, polarities, and records made from linked labels."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from reprlib import repr as short
+from typing import Any
+
+from ..limits import MAX_TEXT_LENGTH
+from ..records import CONFLICT, LABEL_KEYS, Item, Record, merge_terms
+
+Notes = Counter[str]
+
+# Thai, Lao, Myanmar, Khmer, Chinese and Japanese, as ranges for a character class.
+UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef"
+_ABBREVIATIONS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
+_SIGNS = {"1": "positive", "+1": "positive", "-1": "negative", "0": "neutral"}
+
+
+@dataclass
+class LabelledFile:
+    """A file's records, what its format implies, and a count of each kind of repair."""
+
+    records: list[Record] = field(default_factory=list)
+    notes: Notes = field(default_factory=Counter)
+    lang: str | None = None
+    unit: str | None = None
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where in the input a ValueError arose."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
+
+
+def check_length(length: int) -> None:
+    if length > MAX_TEXT_LENGTH:
+        raise ValueError(f"the text is over {MAX_TEXT_LENGTH:,} characters. Split it.")
+
+
+def check_text(text: Any) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise ValueError(f"the text is {short(text)}. Give the text that was labelled.")
+    check_length(len(text))
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("the text has half of a surrogate pair. Remove it.")
+    return text
+
+
+def read_polarity(value: Any, *, signed: bool = False) -> str:
+    """A polarity in lower case. `signed` says that the file uses -1, 0 and 1."""
+    name = "" if value is None else " ".join(str(value).lower().split())
+    if signed and name in _SIGNS:
+        return _SIGNS[name]
+    if not name:
+        raise ValueError("the polarity is missing. Add one, such as positive.")
+    if not (
+        isinstance(value, str) and name.isprintable() and re.search(r"[^\W\d]", name)
+    ):
+        raise ValueError(
+            f"the polarity {short(value)} is ambiguous. "
+            "Use words, such as positive, negative and neutral."
+        )
+    return _ABBREVIATIONS.get(name, name)
+
+
+def make_span(text: str, start: int, end: int, words: str | None = None) -> Item:
+    """Checked offsets, less any white space at the edges. They must hold `words`."""
+    if not 0 <= start < end <= len(text) or text[start:end].isspace():
+        raise ValueError(
+            f"offsets {start}-{end} mark nothing in a text of {len(text)} characters. "
+            "Count from 0, and end after the last character."
+        )
+    found = text[start:end]
+    if words is not None and found.strip().lower() != words.strip().lower():
+        raise ValueError(
+            f"offsets {start}-{end} hold {short(found)}, not {short(words)}. "
+            "Correct the offsets, or leave them out."
+        )
+    start += len(found) - len(found.lstrip())
+    return {"start": start, "end": start + len(found.strip())}
+
+
+def find_span(text: str, words: str) -> Item:
+    """The one place where `words` stand in the text, in any letter case."""
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    # Whole words come first, so that "rice" is not found in "price". Scripts that
+    # are written without spaces have no such boundaries.
+    letter = rf"[^\W{UNSPACED}]"
+    before = rf"(?<!{letter})" if re.match(letter, words.strip()[:1]) else ""
+    after = rf"(?!{letter})" if re.match(letter, words.strip()[-1:]) else ""
+    spans = [m.span() for m in re.finditer(before + pattern + after, text, re.I)]
+    if not spans:
+        raise ValueError(
+            f"{short(words)} is not in the text as whole words. "
+            "Spell it as the text does, or give its offsets."
+        )
+    if len(spans) > 1:
+        choices = " or ".join(f"{start}-{end}" for start, end in spans[:5])
+        raise ValueError(
+            f"{short(words)} is in the text {len(spans)} times. "
+            f"Give its offsets: {choices}."
+        )
+    return make_span(text, *spans[0])
+
+
+def distinct(items: Iterable[Item]) -> list[Item]:
+    return list({repr(item): item for item in items}.values())
+
+
+def distinct_terms(terms: list[Item], notes: Notes) -> list[Item]:
+    """`merge_terms`, counting the conflicts that it makes."""
+    merged = merge_terms(terms)
+    given = {(t["start"], t["end"]) for t in terms if t["polarity"] == CONFLICT}
+    made = sum(term["polarity"] == CONFLICT for term in merged) - len(given)
+    notes["terms with disagreeing polarities, now `conflict`"] += made
+    return merged
+
+
+def linked_record(
+    text: str, links: list[Item], keys: Collection[str], notes: Notes
+) -> Record:
+    """A record with the lists named in `keys`, all derived from linked labels.
+
+    Each link has the form of an `opinions` item.
+    """
+    opinions = distinct(links)
+    notes["repeated labels, kept once"] += len(links) - len(opinions)
+    terms = [{**o["term"], "polarity": o["polarity"]} for o in opinions if o["term"]]
+    triples = distinct(
+        {key: opinion[key] for key in ("entity", "attribute", "polarity")}
+        for opinion in opinions
+        if opinion["entity"]
+    )
+    lists = {
+        "terms": distinct_terms(terms, notes),
+        "triples": triples,
+        "opinions": opinions,
+    }
+    return {"text": check_text(text)} | {k: v for k, v in lists.items() if k in keys}
+
+
+def labels_of(record: Record) -> Iterator[tuple[str, Item]]:
+    """Each label of a record, with the key of its list."""
+    return ((key, item) for key in LABEL_KEYS for item in record.get(key, ()))

@@ -1,0 +1,148 @@
+"""Check a record in our own format, and reduce it to its text and labels."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from reprlib import repr as short
+from typing import Any
+
+from ..records import FORMAT_VERSION, LABEL_KEYS, Item, Record, category_fields
+from .labels import (
+    LabelledFile,
+    Notes,
+    check_text,
+    distinct,
+    distinct_terms,
+    find_span,
+    located,
+    make_span,
+    read_polarity,
+)
+
+_RECORD_KEYS = {"text", "partial", "queries", "id", "meta", "error", "version"}
+_SPAN_KEYS = {"start", "end", "text"}
+_CATEGORY_KEYS = {"entity", "attribute", "category"}
+_PREDICTED_KEYS = {"score", "evidence", "queried", "forced", "mention"}
+
+
+def read_records(path: Path, rows: Iterable[tuple[str, Record]]) -> LabelledFile:
+    """Check each record. It comes with its place in the file, such as "line 3"."""
+    result = LabelledFile()
+    for place, raw in rows:
+        raw = {key.strip().lower(): value for key, value in raw.items()}
+        # `analyze` keeps a row for each empty text and each that it could not read.
+        unusable = raw.get("error") or not str(raw.get("text") or "").strip()
+        if unusable and not any(raw.get(key) for key in LABEL_KEYS):
+            result.notes["unlabelled rows with no text or an `error`, left out"] += 1
+            continue
+        with located(f"{path}, {place}"):
+            result.records.append(_record(raw, result.notes))
+    return result
+
+
+def _record(raw: Record, notes: Notes) -> Record:
+    version = raw.get("version", FORMAT_VERSION)
+    if not isinstance(version, int) or version > FORMAT_VERSION:
+        raise ValueError(
+            f"its format version is {short(version)}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade spacy-absa."
+        )
+    for key in sorted(raw.keys() - _RECORD_KEYS - set(LABEL_KEYS)):
+        notes[f"records whose key {short(key)} was ignored"] += 1
+    text = check_text(raw.get("text"))
+    record: Record = {"text": text}
+    for key, read_item in _ITEM_READERS.items():
+        if raw.get(key) is None:
+            continue
+        items = []
+        for number, item in enumerate(_list(raw, key), 1):
+            with located(f"item {number} of `{key}`"):
+                items.append(read_item(text, item))
+        kept = distinct(items)
+        notes["repeated labels, kept once"] += len(items) - len(kept)
+        record[key] = distinct_terms(kept, notes) if key == "terms" else kept
+    if raw.get("partial"):
+        record["partial"] = _list(raw, "partial")
+        if any(key not in LABEL_KEYS for key in record["partial"]):
+            raise ValueError(f"`partial` may list only {', '.join(LABEL_KEYS)}.")
+    return record
+
+
+def _list(raw: Record, key: str) -> list[Any]:
+    if not isinstance(raw[key], list | tuple):
+        raise ValueError(f"`{key}` must be a list, not {short(raw[key])}.")
+    return list(raw[key])
+
+
+def _check_keys(item: Any, known: set[str]) -> None:
+    if not isinstance(item, dict):
+        raise ValueError(f"expected an object, not {short(item)}.")
+    for key in item:
+        if key not in known and key not in _PREDICTED_KEYS:
+            raise ValueError(
+                f"unknown key {short(key)}. Use {', '.join(sorted(known))}."
+            )
+
+
+def _string(item: Item, key: str) -> str | None:
+    value = item.get(key)
+    if value is not None and not isinstance(value, str):
+        raise ValueError(f"`{key}` must be a string, not {short(value)}.")
+    return check_text(value).strip() if value and value.strip() else None
+
+
+def _span(text: str, item: Item) -> Item:
+    start, end, words = item.get("start"), item.get("end"), _string(item, "text")
+    if words and start is None and end is None:
+        return find_span(text, words)
+    if type(start) is not int or type(end) is not int:
+        raise ValueError("`start` and `end` must be whole numbers.")
+    return make_span(text, start, end, words)
+
+
+def _category(item: Item, *, required: bool) -> Item:
+    fields = {key: _string(item, key) for key in ("entity", "attribute")}
+    if name := _string(item, "category"):
+        if any(fields.values()) and fields != category_fields(name):
+            raise ValueError("`category` disagrees with `entity` and `attribute`.")
+        fields = category_fields(name)
+    if not fields["entity"] and (required or fields["attribute"]):
+        raise ValueError("`entity` is missing.")
+    if "#" in (fields["entity"] or ""):
+        raise ValueError("`entity` has a #. Put what follows it in `attribute`.")
+    return fields
+
+
+def _term(text: str, item: Any) -> Item:
+    _check_keys(item, _SPAN_KEYS | {"polarity"})
+    return _span(text, item) | {"polarity": read_polarity(item.get("polarity"))}
+
+
+def _triple(text: str, item: Any, *, nullable: bool = False) -> Item:
+    _check_keys(item, _SPAN_KEYS | _CATEGORY_KEYS | {"polarity"})
+    unmentioned = nullable and item.get("polarity", "") is None
+    polarity = None if unmentioned else read_polarity(item.get("polarity"))
+    placed = any(item.get(key) is not None for key in _SPAN_KEYS)
+    sentence = _span(text, item) if placed else {}
+    return _category(item, required=True) | {"polarity": polarity} | sentence
+
+
+def _opinion(text: str, item: Any) -> Item:
+    _check_keys(item, _SPAN_KEYS | _CATEGORY_KEYS | {"term", "opinion", "polarity"})
+    spans: Item = {"term": None}
+    for key in ("term", "opinion"):
+        if item.get(key) is not None:
+            _check_keys(item[key], _SPAN_KEYS)
+            spans[key] = _span(text, item[key])
+        elif key in item:
+            spans[key] = None
+    polarity = read_polarity(item.get("polarity"))
+    return spans | _category(item, required=False) | {"polarity": polarity}
+
+
+_ITEM_READERS: dict[str, Callable[[str, Any], Item]] = {
+    "terms": _term,
+    "triples": _triple,
+    "categories": partial(_triple, nullable=True),
+    "opinions": _opinion,
+}
