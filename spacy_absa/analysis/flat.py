@@ -1,0 +1,219 @@
+"""Results as a table with one row for each finding: CSV and Parquet."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from ..data.rows import column_key
+from ..data.tables import Table
+from ..records import FORMAT_VERSION, Item, Record, category_fields, category_name
+
+KINDS = {
+    "terms": "term",
+    "triples": "triple",
+    "categories": "category",
+    "opinions": "opinion",
+}
+# Names and Arrow types. `row` numbers the reviews, since ids may repeat.
+COLUMNS = {
+    "row": "int64",
+    "id": "string",
+    "text": "string",
+    "kind": "string",
+    "term": "string",
+    "start": "int64",
+    "end": "int64",
+    "opinion": "string",
+    "opinion_start": "int64",
+    "opinion_end": "int64",
+    "category": "string",
+    "polarity": "string",
+    "score": "double",
+    "error": "string",
+}
+META = "meta."
+# A longer cell is written on the review's first row only. A long text has many
+# findings, so repeating it would make the file grow with the square of its length.
+MAX_REPEATED = 10_000
+
+_RESERVED = {column_key(name) for name in COLUMNS}
+_KEYS = {kind: key for key, kind in KINDS.items()}
+# Leading apostrophes are matched too, so that adding one can always be undone.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*+(?![+-]\d+(?:\.\d+)?\Z)[=+\-@＝＋－＠])")
+
+Records = Callable[[], Iterable[Record]]
+
+
+def write_csv(records: Records, path: Path) -> None:
+    """`records` is called twice: to learn the columns, then to write the rows."""
+    columns, rows = _flatten(records)
+    # Without the byte-order mark, Excel garbles every accent.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_escape, columns))
+        writer.writerows(map(_escape, row) for row in rows)
+
+
+def write_parquet(records: Records, path: Path) -> None:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    columns, rows = _flatten(records)
+    schema = pa.schema(columns.items())
+    with ParquetWriter(path, schema) as writer:
+        while group := list(islice(rows, 10_000)):
+            writer.write_batch(pa.record_batch(list(zip(*group)), schema=schema))
+
+
+def _escape(value: Any) -> Any:
+    return f"'{value}" if type(value) is str and _FORMULA.match(value) else value
+
+
+def _unescape(value: Any) -> Any:
+    escaped = type(value) is str and value.startswith("'") and _FORMULA.match(value)
+    return value[1:] if escaped else value
+
+
+def _meta_column(name: str) -> str:
+    clashes = column_key(name) in _RESERVED or name.startswith(META) or not name.strip()
+    return META + name if clashes else name
+
+
+def _kind(value: Any) -> str:
+    if type(value) is int and abs(value) > 2**53:
+        return "long" if abs(value) < 2**63 else "str"
+    return type(value).__name__
+
+
+def _arrow_type(kinds: set[str]) -> str:
+    """The type that holds every value exactly."""
+    kinds = kinds - {"NoneType"}
+    for name, holds in (
+        ("bool", {"bool"}),
+        ("int64", {"int", "long"}),
+        ("double", {"int", "float"}),
+    ):
+        if kinds and kinds <= holds:
+            return name
+    return "string"
+
+
+def _flatten(records: Records) -> tuple[dict[str, str], Iterator[list[Any]]]:
+    id_kinds: set[str] = set()
+    meta_kinds: dict[str, set[str]] = defaultdict(set)
+    for record in records():
+        id_kinds.add(_kind(record["id"]))
+        for name, value in record["meta"].items():
+            meta_kinds[name].add(_kind(value))
+    id_type = _arrow_type(id_kinds)
+    types = {name: _arrow_type(kinds) for name, kinds in meta_kinds.items()}
+
+    def rows() -> Iterator[list[Any]]:
+        for number, record in enumerate(records(), 1):
+            before = [number, _cast(record["id"], id_type), record["text"]]
+            after = [record["error"]]
+            after += [_cast(record["meta"].get(n), type_) for n, type_ in types.items()]
+            first, *others = list(_findings(record)) or [[None] * 10]
+            yield before + first + after
+            if others:
+                before, after = _repeatable(before), _repeatable(after)
+                yield from (before + finding + after for finding in others)
+
+    meta_columns = {_meta_column(name): type_ for name, type_ in types.items()}
+    return {**COLUMNS, "id": id_type, **meta_columns}, rows()
+
+
+def _cast(value: Any, arrow_type: str) -> Any:
+    if arrow_type != "string" or value is None or type(value) is str:
+        return value
+    return orjson.dumps(value).decode()
+
+
+def _repeatable(cells: list[Any]) -> list[Any]:
+    return [None if type(c) is str and len(c) > MAX_REPEATED else c for c in cells]
+
+
+def _findings(record: Record) -> Iterator[list[Any]]:
+    for key, kind in KINDS.items():
+        for item in record.get(key, ()):
+            if item["polarity"] is None:
+                continue  # The category is not mentioned.
+            span = (item.get("term") or {}) if key == "opinions" else item
+            opinion = item.get("opinion") or {}
+            yield [
+                kind,
+                span.get("text") if key in ("terms", "opinions") else None,
+                span.get("start"),
+                span.get("end"),
+                opinion.get("text"),
+                opinion.get("start"),
+                opinion.get("end"),
+                category_name(item),
+                item["polarity"],
+                item.get("score"),
+            ]
+
+
+def read_flat(table: Table, *, escaped: bool) -> Iterator[Record]:
+    """Gather each review's rows, wherever sorting in a spreadsheet has left them."""
+    names = {name: table.find(name) for name in COLUMNS}
+    if missing := [name for name, column in names.items() if column is None]:
+        raise ValueError(
+            f"{table.name} is not a result of `spacy-absa analyze`: "
+            f"it lacks the columns {', '.join(missing)}."
+        )
+    records: dict[Any, Record] = {}
+    for number, cells, error in table:
+        if escaped:
+            cells = {_unescape(name): _unescape(cell) for name, cell in cells.items()}
+        row = {name: cells.pop(column or "") for name, column in names.items()}
+        try:
+            if error:
+                raise ValueError(error)
+            _add_row(records, row, cells)
+        except (ValueError, TypeError, OverflowError) as cause:
+            raise ValueError(f"{table.name}, row {number}: {cause}") from None
+    return iter(records.values())
+
+
+def _add_row(records: dict[Any, Record], row: Item, meta: dict[str, Any]) -> None:
+    record = records.setdefault(
+        int(row["row"]),
+        {"version": FORMAT_VERSION, "id": row["id"], "text": "", "meta": {}},
+    )
+    record["error"] = row["error"] or None
+    if row["text"] not in (None, ""):
+        record["text"] = str(row["text"])
+    for column, value in meta.items():
+        if record["meta"].get(name := column.removeprefix(META)) in (None, ""):
+            record["meta"][name] = value
+    if not row["kind"]:
+        return
+    if row["kind"] not in _KEYS:
+        raise ValueError(f"The kind {row['kind']!r} is not one of {', '.join(_KEYS)}.")
+    span = _span(row["term"], row["start"], row["end"])
+    item = {} if row["kind"] == "term" else category_fields(str(row["category"] or ""))
+    if row["kind"] == "opinion":
+        item["term"] = span
+        item["opinion"] = _span(
+            row["opinion"], row["opinion_start"], row["opinion_end"]
+        )
+    else:
+        item.update(span or {})
+    item["polarity"] = row["polarity"]
+    if row["score"] not in (None, ""):
+        item["score"] = float(str(row["score"]).replace(",", "."))
+    record.setdefault(_KEYS[row["kind"]], []).append(item)
+
+
+def _span(text: Any, start: Any, end: Any) -> Item | None:
+    if start in (None, ""):
+        return None
+    span = {"start": int(start), "end": int(end)}
+    return span if text in (None, "") else {**span, "text": str(text)}
