@@ -1,0 +1,65 @@
+"""One self-contained web page of what reviews complain about and praise."""
+
+from collections.abc import Collection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from ...data.labels import located
+from ..results import read_results
+from .notes import check_summary, check_tally, left_out
+from .page import render_page
+from .sides import Sides
+from .summary import Summary
+from .tally import Tally
+
+
+class Outcome(NamedTuple):
+    """How many reviews were counted, and a sentence on each thing that was not."""
+
+    reviews: int
+    notes: list[str]
+
+
+def write_report(
+    results: Path,
+    output: Path,
+    *,
+    by: str | None = None,
+    date: str | None = None,
+    date_order: str | None = None,
+    complaints: Collection[str] = (),
+    praise: Collection[str] = (),
+    title: str = "What customers say",
+) -> Outcome:
+    """Report on the output of `spacy-absa analyze`.
+
+    `by` and `date` name columns. `date_order` is `dmy`, `mdy` or `ymd`. `complaints`
+    and `praise` name polarities to count like `negative` and `positive`.
+    """
+    _check_output(results, output)
+    tally = Tally(read_results(results), Sides(complaints, praise), by, date)
+    with located(str(results)):
+        check_tally(tally, polarities_named=bool(complaints or praise))
+        summary = Summary(tally, date_order)
+        check_summary(summary)
+    notes = left_out(summary)
+    _replace(output, render_page(summary, title, notes))
+    return Outcome(summary.size, notes)
+
+
+def _check_output(results: Path, output: Path) -> None:
+    if output.exists() and results.exists() and output.samefile(results):
+        raise ValueError(f"{output} is the input. Choose another --output.")
+    # This also keeps a slip of the shell's completion from replacing the reviews.
+    if output.suffix.lower() not in (".html", ".htm") or output.is_dir():
+        raise ValueError(f"--output must be a file such as report.html, not {output}.")
+
+
+def _replace(path: Path, text: str) -> None:
+    """Write beside `path` and then move, so that it is never half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".report-") as folder:
+        draft = Path(folder, path.name)
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
