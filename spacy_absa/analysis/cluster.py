@@ -2,8 +2,10 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 from unittest.mock import patch
@@ -31,9 +33,8 @@ def run_on_ray(
     maker: PartMaker, batches: int, address: str, actors: int | None
 ) -> Iterator[Counts]:
     """By default there is an actor for each CPU, or each GPU, of the cluster."""
-    on_gpu = maker.gpu_id >= 0
-    device = "GPU" if on_gpu else "CPU"
-    with connect(address) as ray:
+    device = "GPU" if maker.gpu_id >= 0 else "CPU"
+    with _connect(address) as ray:
         available = int(ray.cluster_resources().get(device, 0))
         actors = actors or available
         # A real cluster may grow, but here Ray would wait for ever.
@@ -42,21 +43,7 @@ def run_on_ray(
                 f"Each actor needs a {device}, and Ray has {available}. "
                 "Change --workers or --gpu-id."
             )
-        context = ray.data.DataContext.get_current()
-        context.enable_progress_bars = False
-        blocks = min(batches, BLOCKS_PER_ACTOR * actors)
-        dataset = ray.data.from_items(list(range(batches)), override_num_blocks=blocks)
-        dataset = dataset.map(
-            _Actor,
-            # Ray shows each actor only its own GPU, which is therefore number 0.
-            fn_constructor_args=[
-                PartMaker(maker.work, maker.model, min(maker.gpu_id, 0))
-            ],
-            compute=ray.data.ActorPoolStrategy(size=min(actors, batches)),
-            num_cpus=1,
-            num_gpus=int(on_gpu),
-            max_task_retries=MAX_RETRIES,
-        )
+        dataset = _dataset(ray, maker, batches, min(actors, batches))
         try:
             for result in dataset.iter_batches(batch_size=1, prefetch_batches=0):
                 if failure := result["failure"][0]:
@@ -66,8 +53,28 @@ def run_on_ray(
             raise OSError(f"Ray gave up: {error}") from None
 
 
+def _dataset(ray: Any, maker: PartMaker, batches: int, actors: int) -> Any:
+    """Only batch numbers pass through Ray. The actors read and write the files."""
+    ray.data.DataContext.get_current().enable_progress_bars = False
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    blocks = min(batches, BLOCKS_PER_ACTOR * actors)
+    numbers = ray.data.from_items(list(range(batches)), override_num_blocks=blocks)
+    with warnings.catch_warnings():
+        # Ray deprecates passing `max_task_retries` here, but offers no other way yet.
+        warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
+        return numbers.map(
+            _Actor,
+            # Ray shows each actor only its own GPU, which is therefore number 0.
+            fn_constructor_args=[replace(maker, gpu_id=min(maker.gpu_id, 0))],
+            compute=ray.data.ActorPoolStrategy(size=actors),
+            num_cpus=1,
+            num_gpus=int(maker.gpu_id >= 0),
+            max_task_retries=MAX_RETRIES,
+        )
+
+
 @contextmanager
-def connect(address: str) -> Iterator[Any]:
+def _connect(address: str) -> Iterator[Any]:
     """Join a cluster, or for `local` start one that stays within this machine."""
     if find_spec("ray") is None:
         raise ValueError("--ray needs Ray: pip install 'spacy-absa[ray]'")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..limits import MAX_RECORD_BYTES
 from .lines import TOO_LARGE
-from .rows import GridRow, Header, Table, find_header, grid_table
+from .rows import GridRow, Header, Table, find_header, grid_table, has_columns
 
 SEPARATORS = ",;\t|"
 # For a file of one column, where a comma is part of the text. Decoded text never
@@ -18,7 +18,9 @@ BAD_QUOTE = 'A quote is not closed. Quote the whole cell, and write "" for " ins
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_BYTES))
 
 
-def sniff(sample: list[str], expect: Collection[str]) -> tuple[Header, dict[str, Any]]:
+def sniff(
+    name: str, sample: list[str], expect: Collection[str]
+) -> tuple[Header, dict[str, Any]]:
     """The header and the `csv` options that make the most sense of these lines.
 
     `csv.Sniffer` goes by the body, and so takes the commas of prose for separators.
@@ -26,22 +28,29 @@ def sniff(sample: list[str], expect: Collection[str]) -> tuple[Header, dict[str,
     guesses = []
     for separator in SEPARATORS:
         options = {"delimiter": separator}
-        rows = [row.values for row in _grid("", iter(sample), options)]
+        rows = [row.values for row in _grid(name, iter(sample), options)]
         header = find_header(rows, expect)
         names = rows[header.position] if rows else []
         aligned = sum(len(row) == len(names) > 1 for row in rows)
-        guesses.append(((header.hits, aligned, header.width), header, separator, names))
+        rank = (
+            header.hits if header.width > 1 else 0,
+            has_columns(rows[header.position :]),
+            header.hits,
+            aligned,
+            header.width,
+        )
+        guesses.append((rank, header, separator, names))
     _, header, separator, names = max(guesses, key=lambda guess: guess[0])
     return header, {
         "delimiter": separator if len(names) > 1 else NO_SEPARATOR,
-        "skipinitialspace": any(name.startswith(" ") for name in names[1:]),
+        "skipinitialspace": any(cell.startswith(" ") for cell in names[1:]),
     }
 
 
 def delimited_table(
     name: str, sample: list[str], lines: Iterator[str | None], expect: Collection[str]
 ) -> Table:
-    header, options = sniff(sample, expect)
+    header, options = sniff(name, sample, expect)
     grid = _grid(name, lines, options)
     return grid_table(name, islice(grid, header.position, None))
 

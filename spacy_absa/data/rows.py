@@ -68,6 +68,13 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def has_columns(sample: Sequence[Sequence[Any]]) -> bool:
+    """Whether most rows have several cells, and not just prose cut at its commas."""
+    rows = [[value for value in row if not is_blank(value)] for row in sample]
+    split = [len(row) > 1 and str(row[1])[0] != " " for row in rows if row]
+    return len(split) > 1 and sum(split) >= 0.8 * len(split)
+
+
 def find_header(sample: Sequence[Sequence[Any]], expect: Collection[str]) -> Header:
     """Look past titles and export details for the row that names the columns."""
     expected = {column_key(name) for name in expect}
@@ -80,6 +87,8 @@ def find_header(sample: Sequence[Sequence[Any]], expect: Collection[str]) -> Hea
         # Right below a full row, a cell that says "review" is data, not a name.
         if row and not in_body:
             hits = len(expected.intersection(map(column_key, row)))
+            if hits == len(row) == 1 and has_columns(rows[position + 1 :]):
+                hits = 0  # A title, such as "Reviews".
             candidates.append(Header(position, hits, len(row)))
         in_body = bool(row) and (in_body or len(row) >= usual)
     if named := [header for header in candidates if header.hits]:

@@ -60,7 +60,7 @@ def read_table(
     sample = [line for line in takewhile(bool, head) if line]
     lines = chain(head, lines)
     if kind == "text":
-        kind = _kind_of_text(sample, expect, piped=path == STDIN)
+        kind = _kind_of_text(path, sample, expect)
     if kind == "csv":
         return delimited_table(name, sample, lines, expect)
     if kind == "jsonl":
@@ -68,12 +68,12 @@ def read_table(
     return Table(name, ["text"], without_gaps(text_rows(lines), ["text"]))
 
 
-def _kind_of_text(sample: list[str], expect: Collection[str], piped: bool) -> str:
+def _kind_of_text(path: Path, sample: list[str], expect: Collection[str]) -> str:
     """A pipe has no extension, and Excel saves tab-separated tables as .txt."""
     if any(not row.error for row in json_rows(sample[:1])):
         return "jsonl"
-    header, _ = sniff(sample, expect)
-    lone_name = piped and header.position == 0
+    header, _ = sniff(display_name(path), sample, [*expect, "id"])
+    lone_name = path == STDIN and header.position == 0
     return "csv" if header.hits and (header.width > 1 or lone_name) else "text"
 
 
