@@ -1,16 +1,48 @@
 """Tokenizers that need no segmenter installed and keep the text as given."""
 
+from collections.abc import Callable
 from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import (
+    compile_infix_regex,
+    compile_prefix_regex,
+    compile_suffix_regex,
+    registry,
+)
+
+# What sticks to words in reviews, and spaCy's rules leave there.
+_DEBRIS = (
+    r"</?[A-Za-z][A-Za-z0-9]{0,9}/?>",  # HTML tags
+    r"[\u200b\u2060\ufeff\ufe0f]",  # zero-width characters
+    r"[\U0001f300-\U0001faff]",  # emoji, including the newer ones
+)
+# spaCy's rules look for a letter here, and a decomposed accent is none.
+_AFTER_ACCENT = r"(?<=[\u0300-\u036f])"
+
+
+@registry.tokenizers("spacy-absa.Tokenizer.v1")
+def build_tokenizer() -> Callable[[Language], Tokenizer]:
+    """The language's rule-based tokenizer, with a few more rules for messy text."""
+    return _create_tokenizer
+
+
+def _create_tokenizer(nlp: Language) -> Tokenizer:
+    tokenizer = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
+    rules = nlp.Defaults
+    prefixes = [*_DEBRIS, *(rules.prefixes or ())]
+    suffixes = [*_DEBRIS, _AFTER_ACCENT + r"\.", *(rules.suffixes or ())]
+    infixes = [*_DEBRIS, _AFTER_ACCENT + r"[,/-](?=\w)", *(rules.infixes or ())]
+    tokenizer.prefix_search = compile_prefix_regex(prefixes).search
+    tokenizer.suffix_search = compile_suffix_regex(suffixes).search
+    tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+    return tokenizer
 
 
 def tokenizer_config(lang: str) -> dict[str, Any]:
     """The `[nlp.tokenizer]` block that pipelines in this language use."""
-    if lang == "vi":
-        # spaCy's default needs pyvi, which also shatters decomposed accents.
-        return {"@tokenizers": "spacy.Tokenizer.v1"}
     try:
         defaults = spacy.util.get_lang_class(lang).default_config
     except ImportError:
@@ -18,7 +50,11 @@ def tokenizer_config(lang: str) -> dict[str, Any]:
             f"spaCy has no language {lang!r}. Use a code such as en, vi or zh, "
             "or xx for any language that puts spaces between words."
         ) from None
-    return dict(defaults["nlp"]["tokenizer"])
+    config = dict(defaults["nlp"]["tokenizer"])
+    # spaCy's Vietnamese tokenizer needs pyvi, which shatters decomposed accents.
+    if lang == "vi" or config["@tokenizers"] == "spacy.Tokenizer.v1":
+        return {"@tokenizers": "spacy-absa.Tokenizer.v1"}
+    return config
 
 
 def blank(lang: str) -> Language:

@@ -28,6 +28,11 @@ def category_fields(name: str | None) -> Item:
     return {"entity": entity or None, "attribute": attribute or None}
 
 
+def category_key(record: Record) -> str:
+    """The list that holds a record's gold for `absa_categories`."""
+    return "categories" if "categories" in record else "triples"
+
+
 def is_complete(record: Record, key: str) -> bool:
     """Whether `key` is labelled, and what it does not list is known to be absent."""
     return key in record and key not in record.get("partial", ())

@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .app import app
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
+)
+def train(
+    context: typer.Context,
+    data: Annotated[
+        str, typer.Argument(help="A corpus name, labelled file or converted folder.")
+    ],
+    output: Annotated[Path, typer.Option(help="The folder to put model-best in.")],
+    dev: Annotated[
+        Path | None, typer.Option(help="Labelled texts to choose the checkpoint on.")
+    ] = None,
+    lang: Annotated[str | None, typer.Option(help="A language code.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="A Hugging Face model's name or folder.")
+    ] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option(help="Read each 'sentence' alone, or the whole 'text'."),
+    ] = None,
+    config: Annotated[
+        str, typer.Option(help="cpu, gpu, paper, or a config file.")
+    ] = "cpu",
+    components: Annotated[
+        str | None,
+        typer.Option(help="The heads to train, such as absa_term,absa_categories."),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", help="A trained pipeline to adapt.")
+    ] = None,
+    gpu_id: Annotated[int, typer.Option(help="A GPU's number; -1 for the CPU.")] = -1,
+) -> None:
+    """Train a pipeline. Further --section.key options go to spaCy."""
+    from spacy.cli._util import parse_config_overrides, setup_gpu
+
+    from ..data.datasets import load_dataset
+    from ..data.description import describe
+    from ..training import run
+    from ..training.config import fill_config
+
+    overrides = parse_config_overrides(context.args)
+    dataset = load_dataset(data, dev=dev, lang=lang, unit=unit)
+    typer.echo(describe(dataset))
+    filled = fill_config(
+        dataset,
+        config,
+        encoder=encoder,
+        components=components.split(",") if components else None,
+        overrides=overrides,
+    )
+    setup_gpu(gpu_id)
+    typer.echo(f"Saved {run.train(filled, dataset, output, gpu_id=gpu_id)}")

@@ -1,0 +1,1 @@
+"""The training configs, shipped as `spacy_absa.configs`."""

@@ -1,0 +1,107 @@
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+from thinc.api import get_torch_default_device
+from torch import Tensor
+
+from ..records import Item
+from .segmenter import Segmenter
+
+Range = tuple[int, int]
+
+_UNSEEN = re.compile(
+    r"[\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe0f\ufeff]"
+)
+_PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
+
+
+@lru_cache(maxsize=1 << 16)
+def normalize(token: str) -> str:
+    """The token as encoders see it; empty for white space and control characters."""
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", token)).translate(_PLAIN_QUOTES)
+
+
+def tensor(values: Any, dtype: torch.dtype = torch.long) -> Tensor:
+    return torch.tensor(values, dtype=dtype, device=get_torch_default_device())
+
+
+def range_tensor(ranges: Sequence[Range]) -> Tensor:
+    return tensor(ranges).view(-1, 2)
+
+
+class Batch:
+    """The visible tokens of some Docs as one run of rows, cut into segments.
+
+    The networks know only rows. This class converts to and from character offsets.
+    """
+
+    def __init__(self, docs: Iterable[Doc], segmenter: Segmenter) -> None:
+        self.docs = list(docs)
+        # For each row:
+        self.words: list[str] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        self.token_indices: list[int] = []  # among the tokens of all the Docs
+        self.owners: list[int] = []  # the index of its Doc
+        # For each Doc:
+        self.extents: list[Range] = []
+        self.doc_segments: list[list[Range]] = []
+        self.n_tokens = 0
+        for doc in self.docs:
+            self._add(doc, segmenter)
+        self.segments = [segment for own in self.doc_segments for segment in own]
+
+    def _add(self, doc: Doc, segmenter: Segmenter) -> None:
+        first = len(self.words)
+        for token in doc:
+            text = token.text
+            if word := normalize(text):
+                self.words.append(word)
+                self.starts.append(token.idx)
+                self.ends.append(token.idx + len(text))
+                self.token_indices.append(self.n_tokens + token.i)
+        last = len(self.words)
+        cuts = [
+            bisect_left(self.token_indices, self.n_tokens + i, first)
+            for i in segmenter(doc)
+        ]
+        self.owners += [len(self.extents)] * (last - first)
+        self.extents.append((first, last))
+        bounds = pairwise([first, *cuts, last])
+        self.doc_segments.append([(start, end) for start, end in bounds if start < end])
+        self.n_tokens += len(doc)
+
+    def locate(self, doc_index: int, item: Item) -> Range:
+        """The rows that an item's offsets touch; the whole Doc if it has none."""
+        first, last = self.extents[doc_index]
+        if "start" not in item:
+            return first, last
+        start = bisect_right(self.ends, item["start"], first, last)
+        end = bisect_left(self.starts, item["end"], first, last)
+        if start >= end or not 0 <= item["start"] < item["end"]:
+            raise ValueError(
+                f"The offsets {item['start']}-{item['end']} cover no word of the text "
+                f"{self.docs[doc_index].text[:80]!r}."
+            )
+        return start, end
+
+    def offsets(self, rows: Sequence[int]) -> Item:
+        return {"start": self.starts[rows[0]], "end": self.ends[rows[1] - 1]}
+
+    def scopes(self, doc_index: int, labelled: Iterable[Range]) -> list[Range]:
+        """The Doc's segments, joined wherever a labelled range runs across them."""
+        inside = {row for start, end in labelled for row in range(start + 1, end)}
+        starts = [row for row, _ in self.doc_segments[doc_index] if row not in inside]
+        return list(pairwise([*starts, self.extents[doc_index][1]]))
+
+    def segment_docs(self) -> list[Doc]:
+        """Each segment as a Doc with one token for each row."""
+        vocab = self.docs[0].vocab
+        return [Doc(vocab, words=self.words[start:end]) for start, end in self.segments]

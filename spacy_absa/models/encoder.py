@@ -1,0 +1,124 @@
+"""A transformer as a tok2vec layer that works on a whole batch at a time."""
+
+from collections.abc import Callable
+from itertools import accumulate, pairwise
+from typing import Any, Literal
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
+from thinc.shims import Shim
+from torch import Tensor
+
+from ..nn.ranges import length_groups, pool
+from .batch import Batch, tensor
+from .segmenter import Segmenter
+from .shims import EncoderShim
+from .wordpieces import Wordpieces
+
+Vectors = list[Any]  # one [tokens, width] array for each Doc
+Encoder = Model[list[Doc], Vectors]
+
+
+@registry.architectures("spacy-absa.Transformer.v1")
+def build_transformer(
+    name: str,
+    segmenter: Segmenter,
+    window: int = 126,
+    max_batch_items: int = 512,
+    lowercase: bool = True,
+    pooling: Literal["mean", "cls"] = "mean",
+    mixed_precision: bool = True,
+    freeze_embeddings: bool = True,
+) -> Model:
+    """A Hugging Face encoder, by hub name or folder. See docs/components.md."""
+    return wrap_encoder(
+        EncoderShim(mixed_precision, freeze_embeddings),
+        name=name,
+        segmenter=segmenter,
+        window=window,
+        max_batch_items=max_batch_items,
+        lowercase=lowercase,
+        pooling=pooling,
+    )
+
+
+def wrap_encoder(shim: Shim, **settings: Any) -> Encoder:
+    """`shim` has a `splitter` and an `encode` method, as `EncoderShim` does."""
+    # Saved attributes would silently override the config, so settings are not attrs.
+    shim.settings = settings  # type: ignore[attr-defined]
+    return Model(
+        "absa_encoder",
+        _forward,
+        init=_init,
+        shims=[shim],
+        dims={"nO": None},
+        attrs={"revision": None},
+    )
+
+
+def split_by_doc(array: Any, docs: list[Doc]) -> Vectors:
+    bounds = accumulate(map(len, docs), initial=0)
+    return [array[start:end] for start, end in pairwise(bounds)]
+
+
+def _init(model: Encoder, X: Any = None, Y: Any = None) -> None:
+    shim: Any = model.shims[0]
+    if shim.splitter is None:
+        shim.load_pretrained(shim.settings["name"])
+        model.set_dim("nO", shim.transformer.config.hidden_size)
+        model.attrs["revision"] = shim.settings["name"]
+
+
+def _forward(
+    model: Encoder, docs: list[Doc], is_train: bool
+) -> tuple[Vectors, Callable[[Vectors], list[Doc]]]:
+    shim: Any = model.shims[0]
+    if shim.splitter is None:
+        raise ValueError(
+            "The encoder has no weights yet. Load a trained pipeline with "
+            "spacy.load(), or call nlp.initialize() and train this one."
+        )
+    settings = shim.settings
+    batch = Batch(docs, settings["segmenter"])
+    # Tokens that the transformer does not see, such as white space, stay zero.
+    shape = batch.n_tokens, model.get_dim("nO")
+    vectors = torch.zeros(shape, device=get_torch_default_device())
+    if batch.words:
+        pieces = shim.splitter.split(batch, settings["window"], settings["lowercase"])
+        if pieces.windows:
+            with torch.set_grad_enabled(is_train):
+                vectors[tensor(batch.token_indices)] = _encode(shim, pieces, is_train)
+
+    def backprop(d_vectors: Vectors) -> list[Doc]:
+        if vectors.requires_grad:
+            vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
+        return []
+
+    return split_by_doc(torch2xp(vectors.detach(), ops=model.ops), docs), backprop
+
+
+def _encode(shim: Any, pieces: Wordpieces, is_train: bool) -> Tensor:
+    """Run the windows in groups of equal length, and average each word's pieces."""
+    device = get_torch_default_device()
+    windows = numpy.array(pieces.windows).reshape(-1, 4)
+    lengths = (windows[:, 1] - windows[:, 0] + 2).tolist()
+    outputs, sources = [], []
+    for group in length_groups(lengths, shim.settings["max_batch_items"]):
+        start, end, kept_start, kept_end = windows[group].T[..., None]
+        source = start + numpy.arange(-1, lengths[group[-1]] - 1)  # [b, t]
+        ids = pieces.ids.take(source, mode="clip")
+        ids[source >= end] = shim.splitter.last_id
+        ids[:, 0] = shim.splitter.first_id
+        kept = (kept_start <= source) & (source < kept_end)
+        inputs = (torch.from_numpy(x).to(device) for x in (ids, source <= end))
+        hidden = shim.encode(*inputs, is_train)
+        if shim.settings["pooling"] == "cls":
+            hidden = hidden[:, :1].expand_as(hidden)
+        outputs.append(hidden.flatten(0, 1))
+        sources.append(numpy.where(kept, source, len(pieces.ids)).ravel())
+    in_order = numpy.concatenate(sources).argsort()[: len(pieces.ids)]
+    hidden = torch.cat(outputs).index_select(0, torch.from_numpy(in_order).to(device))
+    return pool(hidden.float(), torch.from_numpy(pieces.word_pieces).to(device), "mean")

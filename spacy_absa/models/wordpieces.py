@@ -1,0 +1,84 @@
+"""From a batch's words to the windows of wordpieces that a transformer reads."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy
+from tokenizers import Tokenizer
+
+from .batch import Batch, Range
+
+
+class Window(NamedTuple):
+    read: Range  # the pieces that the transformer is given
+    kept: Range  # those of them whose vectors are used
+
+
+class Wordpieces(NamedTuple):
+    ids: numpy.ndarray  # [pieces], every segment's in turn
+    windows: list[Window]
+    word_pieces: numpy.ndarray  # [rows, 2], each word's range of pieces
+
+
+class Splitter:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        markers = tokenizer.encode("").ids
+        if len(markers) != 2:
+            raise ValueError(
+                "The encoder must put one marker before a text and one after it, "
+                "as BERT and RoBERTa do."
+            )
+        self.first_id, self.last_id = markers
+        added = tokenizer.get_added_tokens_decoder()
+        self.special_ids = {i for i, token in added.items() if token.special}
+        self.markers = [added[i].content for i in self.special_ids]
+
+    def split(self, batch: Batch, window: int, lowercase: bool) -> Wordpieces:
+        words = [word.lower() for word in batch.words] if lowercase else batch.words
+        spaced = numpy.array(batch.starts[1:] + [0]) > numpy.array(batch.ends)
+        lengths = numpy.fromiter(map(len, words), int, len(words))
+        # Offsets into all the segments' texts, laid end to end.
+        word_ends = (lengths + spaced).cumsum() - spaced
+        word_starts = word_ends - lengths
+        text = "".join([w + " " if s else w for w, s in zip(words, spaced.tolist())])
+        text = self._defuse(text)
+        first_rows, end_rows = numpy.array(batch.segments).T
+        starts, ends = word_starts[first_rows], word_ends[end_rows - 1]
+        encodings = self.tokenizer.encode_batch(
+            [text[start:end] for start, end in zip(starts.tolist(), ends.tolist())],
+            add_special_tokens=False,
+        )
+        counts = [len(encoding) for encoding in encodings]
+        ids = numpy.fromiter(chain.from_iterable(e.ids for e in encodings), int)
+        pairs = chain.from_iterable(e.offsets for e in encodings)
+        offsets = numpy.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2)
+        offsets += starts.repeat(counts)[:, None]
+        first_pieces = offsets[:, 1].searchsorted(word_starts, side="right")
+        end_pieces = offsets[:, 0].searchsorted(word_ends).clip(min=first_pieces)
+        word_pieces = numpy.stack([first_pieces, end_pieces], axis=1)
+        return Wordpieces(ids, list(_windows(counts, window)), word_pieces)
+
+    def _defuse(self, text: str) -> str:
+        """Make a "[SEP]" or "</s>" in a review ordinary text of the same length."""
+        for marker in self.markers:
+            text = text.replace(marker, f"({marker[1:-1]})"[: len(marker)])
+        return text
+
+
+def _windows(counts: list[int], size: int) -> Iterator[Window]:
+    """Cover each segment. A kept piece has context on both sides, where any exists."""
+    margin = size // 8
+    first = 0
+    for count in counts:
+        kept, last = first, first + count
+        while kept < last:
+            start = max(first, min(kept - margin, last - size))
+            end = min(start + size, last)
+            kept_end = end if end == last else end - margin
+            yield Window((start, end), (kept, kept_end))
+            kept = kept_end
+        first = last

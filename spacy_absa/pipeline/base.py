@@ -1,0 +1,206 @@
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, ClassVar
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, set_dropout_rate
+
+from ..annotations import get_record, set_items
+from ..models.batch import Batch
+from ..models.heads import Head
+from ..models.segmenter import Segmenter
+from ..nn.network import Labels
+from ..nn.ranges import Evidence
+from ..records import CONFLICT, Item, Record, category_name
+from .storage import Checked
+from .streaming import Streaming
+
+
+def default_config(architecture: str, scorer: str, **settings: Any) -> dict[str, Any]:
+    """A head on its own small CNN, which needs no download."""
+    tok2vec = {
+        "@architectures": "spacy.HashEmbedCNN.v2",
+        "pretrained_vectors": None,
+        "width": 96,
+        "depth": 4,
+        "embed_size": 2000,
+        "window_size": 1,
+        "maxout_pieces": 3,
+        "subword_features": True,
+    }
+    return {
+        "model": {"@architectures": architecture, "tok2vec": tok2vec},
+        "segmenter": {"@misc": "spacy-absa.Segmenter.v1", "unit": "sentence"},
+        "scorer": {"@scorers": scorer},
+        **settings,
+    }
+
+
+def check_threshold(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise ValueError(f"A threshold lies between 0 and 1; got {threshold}.")
+    return threshold
+
+
+def collect_names(items: Sequence[Item]) -> Labels:
+    """The polarities and categories that some gold items use."""
+    polarities = {item["polarity"] for item in items} - {None, CONFLICT}
+    categories = {name for item in items if (name := category_name(item))}
+    return {"polarities": sorted(polarities), "categories": sorted(categories)}
+
+
+def evidence_items(batch: Batch, evidence: Evidence) -> Iterator[list[Item]]:
+    starts, ends = batch.starts, batch.ends
+    weights = evidence.weights.double().round(decimals=4).tolist()
+    for rows, own in zip(evidence.rows.tolist(), weights):
+        yield [
+            {"start": starts[row], "end": ends[row], "weight": weight}
+            for row, weight in zip(rows, own)
+            if weight
+        ]
+
+
+class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
+    """What the heads share. Each converts between records and its network's tensors,
+    in `_collect_labels`, `_make_lesson` and `_predict_items`."""
+
+    key: ClassVar[str]  # the list of `doc._.absa` that it writes
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Head,
+        name: str,
+        *,
+        segmenter: Segmenter,
+        scorer: Callable | None = None,
+    ) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.cfg: dict[str, Any] = {}
+        self.segmenter = segmenter
+        self.scorer = scorer
+        # What the latest update measured besides its loss, for the training log.
+        self.figures: dict[str, float] = {}
+
+    def _collect_labels(self, records: list[Record]) -> Labels:
+        raise NotImplementedError
+
+    def _make_lesson(self, batch: Batch, records: list[Record]) -> Any:
+        raise NotImplementedError
+
+    def _predict_items(self, batch: Batch) -> Iterable[tuple[int, Item]]:
+        """Each item with the index of its Doc."""
+        raise NotImplementedError
+
+    @property
+    def _shim(self) -> Any:
+        return self.model.shims[0]
+
+    @property
+    def label_data(self) -> Labels | None:
+        return self._shim.labels
+
+    @property
+    def polarities(self) -> list[str]:
+        return (self.label_data or {}).get("polarities", [])
+
+    @property
+    def categories(self) -> list[str]:
+        return (self.label_data or {}).get("categories", [])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (*self.categories, *self.polarities)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: dict[str, Any] | None = None,
+    ) -> None:
+        """`labels` is another component's `label_data`; by default they are read
+        from the examples' `reference._.absa`."""
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        labels = labels or self._collect_labels(_gold(get_examples()))
+        if not labels["polarities"]:
+            raise ValueError(
+                f"{self.name!r} found no labelled {self.key} in the training data. "
+                f"Give it examples with `reference._.absa[{self.key!r}]`, or remove "
+                "it from the pipeline."
+            )
+        docs = (example.predicted for example in get_examples())
+        self.model.initialize(X=list(islice(filter(len, docs), 10)) or None, Y=labels)
+
+    def add_labels(self, examples: Iterable[Example]) -> None:
+        """Make room for the examples' new labels, and keep what has been learnt."""
+        self._require_weights()
+        labels = dict(self._shim.labels)
+        for name, new in self._collect_labels(_gold(examples)).items():
+            if isinstance(new, list):
+                labels[name] = list(dict.fromkeys([*labels[name], *new]))
+            else:
+                labels[name] |= new
+        self._shim.resize(labels)
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Item]]:
+        self._require_weights()
+        batch = Batch(docs, self.segmenter)
+        items: list[list[Item]] = [[] for _ in batch.docs]
+        for doc_index, item in self._predict_items(batch) if batch.words else ():
+            items[doc_index].append(item)
+        return items
+
+    def set_annotations(self, docs: Iterable[Doc], items: list[list[Item]]) -> None:
+        for doc, own in zip(docs, items):
+            set_items(doc, self.key, own)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        self._require_weights()
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        batch = Batch((example.predicted for example in examples), self.segmenter)
+        if batch.words:
+            set_dropout_rate(self.model, drop)
+            lesson = self._make_lesson(batch, _gold(examples))
+            self.figures, backprop = self.model.begin_update((batch, lesson))
+            backprop(None)
+            losses[self.name] += self.figures.pop("loss")
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def _require_weights(self) -> None:
+        if self.label_data is None:
+            raise ValueError(
+                f"{self.name!r} has not been trained. Load a trained pipeline with "
+                "spacy.load(), or train one: `spacy-absa train starter --output DIR`, "
+                "or nlp.initialize() and nlp.update()."
+            )
+
+    def label_index(self, names: list[str], name: str | None) -> int:
+        if name not in names:
+            raise ValueError(
+                f"{self.name!r} does not know the label {name!r}. "
+                f"It was initialised with: {', '.join(names)}."
+            )
+        return names.index(name)
+
+
+def _gold(examples: Iterable[Example]) -> list[Record]:
+    return [get_record(example.reference) for example in examples]

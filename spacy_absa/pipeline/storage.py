@@ -1,0 +1,60 @@
+"""The format version and checksums that each saved component carries."""
+
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+
+from ..records import FORMAT_VERSION
+
+MANIFEST = "manifest.json"
+_CHECKED_FILES = ("cfg", "model")
+
+
+class Checked:
+    """Mixin for a trainable pipe: refuses to load damaged or newer files."""
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path, exclude=exclude)  # type: ignore[misc]
+        files = [Path(path, name) for name in _CHECKED_FILES if name not in exclude]
+        checksums = {file.name: _checksum(file) for file in files}
+        manifest = {"version": FORMAT_VERSION, "crc32": checksums}
+        srsly.write_json(Path(path, MANIFEST), manifest)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        _verify(Path(path))
+        return super().from_disk(path, exclude=exclude)  # type: ignore[misc]
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
+
+
+def _verify(directory: Path) -> None:
+    def damaged(name: str) -> ValueError:
+        return ValueError(
+            f"The pipeline is damaged: {directory / name} is missing or has changed "
+            "since it was saved. Copy or install the pipeline again."
+        )
+
+    try:
+        manifest: Any = srsly.read_json(directory / MANIFEST)
+        newer = manifest["version"] > FORMAT_VERSION
+        checksums = {} if newer else dict(manifest["crc32"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(MANIFEST) from error
+    if newer:
+        raise ValueError(
+            f"{directory} has format version {manifest['version']}, and this "
+            f"spacy-absa reads up to version {FORMAT_VERSION}. Upgrade spacy-absa."
+        )
+    for name, checksum in checksums.items():
+        file = directory / name
+        if not file.is_file() or _checksum(file) != checksum:
+            raise damaged(name)

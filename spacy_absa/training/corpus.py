@@ -1,0 +1,71 @@
+"""Examples and batches for training and evaluation."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.training.corpus import Corpus, walk_corpus
+from spacy.util import minibatch, registry
+
+from ..annotations import get_record
+from ..pipeline.categories import CategoriesPipe
+from ..records import Record
+
+
+@registry.readers("spacy-absa.Corpus.v1")
+def build_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
+    """Reads `.spacy` files, and asks the heads about every gold term and category."""
+    if path is None or not Path(path).exists():
+        raise ValueError(
+            f"There is no corpus at {path}. Make one with `spacy-absa convert`, and "
+            "give it with --paths.train and --paths.dev."
+        )
+    return partial(_read, Path(path))
+
+
+def _read(path: Path, nlp: Language) -> Iterator[Example]:
+    for reference in Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, ".spacy")):
+        yield _with_queries(nlp, reference)
+
+
+def make_examples(nlp: Language, records: Iterable[Record]) -> list[Example]:
+    """Examples for `nlp.initialize`, `nlp.update` and `nlp.evaluate`."""
+    examples = []
+    for record in records:
+        reference = nlp.make_doc(record["text"])
+        reference._.absa = {key: x for key, x in record.items() if key != "text"}
+        examples.append(_with_queries(nlp, reference))
+    return examples
+
+
+def _with_queries(nlp: Language, reference: Doc) -> Example:
+    terms = get_record(reference).get("terms", ())
+    queries: Record = {"terms": [{"start": t["start"], "end": t["end"]} for t in terms]}
+    for _, pipe in nlp.pipeline:
+        # All that it knows, so that "not mentioned" is scored too. A gold category
+        # that it has never seen cannot be asked for, and counts as wrong.
+        if isinstance(pipe, CategoriesPipe):
+            queries["categories"] = pipe.categories
+    predicted = nlp.make_doc(reference.text)
+    predicted._.absa = {"queries": queries}
+    return Example(predicted, reference)
+
+
+@registry.batchers("spacy-absa.batch_by_length.v1")
+def build_batcher(size: int, pool: int = 8) -> Callable:
+    """Batches of `size` texts. Those of every `pool` batches are sorted by length,
+    which saves padding and keeps the batches varied."""
+    return partial(_batch_by_length, size, pool)
+
+
+def _batch_by_length(
+    size: int, pool: int, examples: Iterable[Example]
+) -> Iterator[list[Example]]:
+    for pooled in minibatch(examples, size * pool):
+        batches = list(minibatch(sorted(pooled, key=len), size))
+        random.shuffle(batches)
+        yield from batches
