@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from reprlib import repr as short
 
-from ..records import Item, Record, category_fields
+from ..records import Item, Record
 from .labels import (
     UNSPACED,
     LabelledFile,
@@ -16,6 +16,7 @@ from .labels import (
     linked_record,
     located,
     make_span,
+    read_category,
     read_polarity,
 )
 from .lines import read_lines, text_rows
@@ -49,7 +50,7 @@ def read_vlsp(path: Path) -> LabelledFile:
             if len(lines) not in (1, 2) or _VLSP_LABEL.match(lines[0]):
                 raise ValueError("expected a line of text, then a line of labels.")
             links = _vlsp_links("".join(lines[1:]))
-            record = linked_record(lines[0], links, ["triples"], result.notes)
+            record = linked_record(lines[0].strip(), links, ["triples"], result.notes)
         result.records.append(record)
     return result
 
@@ -58,7 +59,7 @@ def _vlsp_links(line: str) -> list[Item]:
     links = [
         {
             "term": None,
-            **category_fields(name.strip()),
+            **read_category(name),
             "polarity": read_polarity(value),
         }
         for name, value in _VLSP_LABEL.findall(line)

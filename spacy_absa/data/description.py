@@ -113,8 +113,8 @@ def _misaligned_spans(dataset: Dataset) -> Iterator[str]:
             doc = tokenizer(record["text"])
             for start, end in sorted(set(map(offsets, spans))):
                 if doc.char_span(start, end) is None:
-                    tokens = doc.char_span(start, end, alignment_mode="expand")
-                    found.append(f"{record['text'][start:end]!r} in {tokens.text!r}")
+                    tokens = str(doc.char_span(start, end, alignment_mode="expand"))
+                    found.append(f"{record['text'][start:end]!r} in {tokens!r}")
     if found:
         yield (
             f"Spans that start or end inside a token: {len(found):,}, such as "

@@ -27,27 +27,31 @@ def read_labelled(path: Path) -> LabelledFile:
     return result
 
 
-def _read_json_records(path: Path) -> LabelledFile:
-    def rows() -> Iterator[tuple[str, Record]]:
-        for row in read_json_lines(path):
-            if row.error:
-                raise ValueError(f"{path}, line {row.number}: {row.error}")
-            yield f"line {row.number}", row.cells
+def _read_json_lines(path: Path) -> LabelledFile:
+    first = next(read_json_lines(path), None)
+    if first and "polarity" in first.cells:
+        return read_label_table(path)
+    return read_records(path, _json_records(path))
 
-    return read_records(path, rows())
+
+def _json_records(path: Path) -> Iterator[tuple[str, Record]]:
+    for row in read_json_lines(path):
+        if row.error:
+            raise ValueError(f"{path}, line {row.number}: {row.error}")
+        yield f"line {row.number}", row.cells
 
 
 _BY_SUFFIX: dict[str, Reader] = {
     ".spacy": read_docbin,
     ".xml": read_semeval,
-    ".jsonl": _read_json_records,
+    ".jsonl": _read_json_lines,
     ".csv": read_label_table,
     ".xlsx": read_label_table,
     ".parquet": read_label_table,
 }
 # The benchmarks share suffixes, so these are looked for in the first line.
 _BY_FIRST_LINE: dict[str, Reader] = {
-    r'^\{\s*"': _read_json_records,
+    r'^\{\s*"': _read_json_lines,
     r"####\s*\[\s*[(\[]\s*\[": read_dmaste,
     r"####\s*\[": read_asqp,
     rf"\t{ACOS_QUAD.pattern}": read_acos,
@@ -62,7 +66,9 @@ def _choose_reader(path: Path) -> Reader:
         return reader
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = file.read(MAX_TEXT_LENGTH).lstrip().split("\n")
+    if lines == [""]:
+        raise ValueError(f"{path} is empty.")
     # A line with no labels could be ASQP or DMASTE.
-    first = next((line for line in lines if not line.endswith("####[]")), lines[0])
+    first = next((line for line in lines if "####[]" not in line), lines[0])
     found = (r for pattern, r in _BY_FIRST_LINE.items() if re.search(pattern, first))
     return next(found, read_label_table)

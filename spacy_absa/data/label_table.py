@@ -1,5 +1,6 @@
 """A user's table with one row for each label."""
 
+import math
 import re
 from collections import defaultdict
 from itertools import chain
@@ -7,18 +8,19 @@ from pathlib import Path
 from reprlib import repr as short
 from typing import Any
 
-from ..records import Item, Record, category_fields
+from ..records import Item, Record
 from .labels import (
     LabelledFile,
     Notes,
     check_text,
     find_span,
     linked_record,
-    located,
     make_span,
+    read_category,
     read_polarity,
 )
-from .tables import Table, read_table
+from .spacing import respace
+from .tables import Row, Table, read_table
 
 Cells = dict[str, str]
 
@@ -35,18 +37,18 @@ COLUMNS = {
     "opinion_start": ("opinion start",),
     "opinion_end": ("opinion end",),
 }
+# How R, pandas and people write an empty cell.
+_GAPS = {"NA", "N/A", "n/a", "NaN", "NULL"}
 _MAX_PROBLEMS = 20
 
 
 def read_label_table(path: Path) -> LabelledFile:
     table = read_table(path, expect=list(chain(*COLUMNS.values())))
     columns = _find_columns(table)
-    rows = [
-        (row, {key: _string(row.cells.get(name)) for key, name in columns.items()})
-        for row in table
-    ]
-    signed = any(cells["polarity"].strip() == "-1" for _, cells in rows)
+    rows = [(row, _cells(row, columns)) for row in table]
+    signed = any(cells["polarity"] == "-1" for _, cells in rows)
     result = LabelledFile()
+    texts: dict[str, str] = {}
     links: dict[str, list[Item]] = defaultdict(list)
     spellings: dict[str, str] = {}
     problems = []
@@ -54,22 +56,28 @@ def read_label_table(path: Path) -> LabelledFile:
         try:
             if row.error:
                 raise ValueError(row.error)
-            found = _links(cells, signed, spellings)
+            if any(cell.strip() for cell in cells.values()):
+                # A stray space must not part a row from the others of its text.
+                own = check_text(cells["text"])
+                text = texts.setdefault(" ".join(own.split()), own)
+                links[text] += _links(cells, text, signed, spellings)
         except ValueError as error:
             problems.append(f"{path}, row {row.number}: {error}")
-        else:
-            if cells["text"].strip():
-                links[cells["text"]] += found
     if problems:
         more = len(problems) - _MAX_PROBLEMS
         problems[_MAX_PROBLEMS:] = [f"and {more:,} more rows."] if more > 0 else []
         raise ValueError("\n".join(problems))
-    with located(str(path)):
-        result.records = _records(links, result.notes)
+    result.records = _records(links, result.notes)
     return result
 
 
 def _find_columns(table: Table) -> dict[str, str | None]:
+    if table.find("row") and table.find("kind") and table.find("score"):
+        # Its offsets mark a term in some rows and a sentence in others.
+        raise ValueError(
+            f"{table.name} is a table written by `analyze`. To train on corrected "
+            "results, run `analyze` with a .jsonl output and correct that."
+        )
     columns = {key: table.find(*names) for key, names in COLUMNS.items()}
     about = any(columns[key] for key in ("term", "term_start", "category", "entity"))
     if not (columns["text"] and columns["polarity"] and about):
@@ -81,32 +89,45 @@ def _find_columns(table: Table) -> dict[str, str | None]:
     return columns
 
 
+def _cells(row: Row, columns: dict[str, str | None]) -> Cells:
+    cells = {key: _string(row.cells.get(name or "")) for key, name in columns.items()}
+    text = cells.pop("text")
+    if (
+        cells["term"] == "NULL"
+    ):  # SemEval's implicit target, whose offsets mean nothing.
+        cells |= {"term": "", "term_start": "", "term_end": ""}
+    gaps = _GAPS.difference(text.split())
+    labels = {k: "" if v.strip() in gaps else v.strip() for k, v in cells.items()}
+    return {"text": text, **labels}
+
+
 def _string(value: Any) -> str:
-    if isinstance(value, float) and (value != value or value.is_integer()):
-        value = int(value) if value == value else None  # pandas saves gaps as NaN.
+    if isinstance(value, float) and math.isnan(value):
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return "" if value is None else str(value)
 
 
-def _links(cells: Cells, signed: bool, spellings: dict[str, str]) -> list[Item]:
-    """The row's label, or none for a row that says that its text has nothing."""
-    if not any(cell.strip() for key, cell in cells.items() if key != "text"):
+def _links(
+    cells: Cells, text: str, signed: bool, spellings: dict[str, str]
+) -> list[Item]:
+    """The row's label, placed in `text`, or none if the row has only a text."""
+    if not any(cell for key, cell in cells.items() if key != "text"):
         return []
-    check_text(cells["text"])
-    link = {
-        "term": _span(cells, "term"),
-        "opinion": _span(cells, "opinion"),
-        **_category(cells, spellings),
-    }
+    spans = {key: _span(cells, key) for key in ("term", "opinion")}
+    if text != cells["text"]:
+        spans = {k: s and respace(s, cells["text"], text) for k, s in spans.items()}
+    link = spans | _category(cells, spellings)
     if not any(link.values()):
         raise ValueError("the polarity is about nothing. Add a term or a category.")
     return [link | {"polarity": read_polarity(cells["polarity"], signed=signed)}]
 
 
 def _span(cells: Cells, key: str) -> Item | None:
-    words = cells[key].strip()
+    words = cells[key]
     start, end = (_offset(cells[f"{key}_{edge}"]) for edge in ("start", "end"))
-    # The benchmarks' way to write an implicit term.
-    if words == "NULL" or not (words or start or end):
+    if not (words or start or end):
         return None
     if start is None and end is None:
         return find_span(cells["text"], words)
@@ -117,21 +138,23 @@ def _span(cells: Cells, key: str) -> Item | None:
 
 
 def _offset(cell: str) -> int | None:
-    if not cell.strip():
+    if not cell:
         return None
-    if match := re.fullmatch(r"(\d{1,9})(?:[.,]00?)?", cell.strip()):
+    if match := re.fullmatch(r"(\d{1,9})(?:[.,]00?)?", cell):
         return int(match[1])
     raise ValueError(f"the offset {short(cell)} is not a whole number.")
 
 
 def _category(cells: Cells, spellings: dict[str, str]) -> Item:
     """`Food` and `food ` are one name, spelt as it first was."""
-    name = cells["category"].strip() or f"{cells['entity']}#{cells['attribute']}"
-    parts = [" ".join(part.split()) for part in name.split("#", 1)]
-    if any(parts) and not parts[0]:
-        raise ValueError("the category has an attribute and no entity. Add one.")
-    spelt = (spellings.setdefault(part.casefold(), part) for part in parts)
-    return category_fields("#".join(spelt))
+    name = cells["category"] or cells["entity"]
+    if cells["attribute"] and "#" not in name:
+        name += f"#{cells['attribute']}"
+    fields = read_category(name)
+    return {
+        key: part and spellings.setdefault(part.casefold(), part)
+        for key, part in fields.items()
+    }
 
 
 def _records(links: dict[str, list[Item]], notes: Notes) -> list[Record]:

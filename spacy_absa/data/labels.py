@@ -1,6 +1,7 @@
 """What every reader shares: spans, polarities, and records made from linked labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from reprlib import repr as short
 from typing import Any
 
 from ..limits import MAX_TEXT_LENGTH
-from ..records import CONFLICT, LABEL_KEYS, Item, Record, merge_terms
+from ..records import CONFLICT, LABEL_KEYS, Item, Record, category_fields, merge_terms
 
 Notes = Counter[str]
 
@@ -54,7 +55,8 @@ def check_text(text: Any) -> str:
 
 def read_polarity(value: Any, *, signed: bool = False) -> str:
     """A polarity in lower case. `signed` says that the file uses -1, 0 and 1."""
-    name = "" if value is None else " ".join(str(value).lower().split())
+    name = unicodedata.normalize("NFKC", "" if value is None else str(value))
+    name = " ".join(name.lower().split()).rstrip(". ")
     if signed and name in _SIGNS:
         return _SIGNS[name]
     if not name:
@@ -67,6 +69,14 @@ def read_polarity(value: Any, *, signed: bool = False) -> str:
             "Use words, such as positive, negative and neutral."
         )
     return _ABBREVIATIONS.get(name, name)
+
+
+def read_category(name: str) -> Item:
+    """`entity` and `attribute` from a name such as `FOOD#QUALITY`, or from a blank."""
+    parts = [" ".join(part.split()) for part in name.split("#", 1)]
+    if not all(map(str.isprintable, parts)) or (any(parts) and not parts[0]):
+        raise ValueError(f"{short(name)} is not a category like FOOD or FOOD#QUALITY.")
+    return category_fields("#".join(parts))
 
 
 def make_span(text: str, start: int, end: int, words: str | None = None) -> Item:
@@ -88,13 +98,14 @@ def make_span(text: str, start: int, end: int, words: str | None = None) -> Item
 
 def find_span(text: str, words: str) -> Item:
     """The one place where `words` stand in the text, in any letter case."""
-    pattern = r"\s+".join(map(re.escape, words.split()))
-    # Whole words come first, so that "rice" is not found in "price". Scripts that
-    # are written without spaces have no such boundaries.
-    letter = rf"[^\W{UNSPACED}]"
-    before = rf"(?<!{letter})" if re.match(letter, words.strip()[:1]) else ""
-    after = rf"(?!{letter})" if re.match(letter, words.strip()[-1:]) else ""
-    spans = [m.span() for m in re.finditer(before + pattern + after, text, re.I)]
+    # Whole words only, so that "rice" is not found in "price". Scripts that are
+    # written without spaces have no such boundaries.
+    letter = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f])"
+    before = rf"(?<!{letter})" if re.match(letter, words[0]) else ""
+    after = rf"(?!{letter})" if re.match(letter, words[-1]) else ""
+    forms = [words, *(unicodedata.normalize(form, words) for form in ("NFC", "NFD"))]
+    pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
+    spans = [m.span() for m in re.finditer(f"{before}(?:{pattern}){after}", text, re.I)]
     if not spans:
         raise ValueError(
             f"{short(words)} is not in the text as whole words. "

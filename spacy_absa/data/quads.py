@@ -9,7 +9,7 @@ from pathlib import Path
 from reprlib import repr as short
 from typing import Any
 
-from ..records import Item, Offsets, category_fields
+from ..records import Item, Offsets
 from .blocks import numbered_lines
 from .labels import (
     LabelledFile,
@@ -18,6 +18,7 @@ from .labels import (
     linked_record,
     located,
     make_span,
+    read_category,
     read_polarity,
 )
 
@@ -60,10 +61,8 @@ def _read(
     return result
 
 
-def _link(
-    term: Item | None, opinion: Item | None, name: str | None, value: Any
-) -> Item:
-    category = category_fields(name)
+def _link(term: Item | None, opinion: Item | None, name: str, value: Any) -> Item:
+    category = read_category("#".join(name.upper().split(maxsplit=1)))
     polarity = read_polarity(value)
     return {"term": term, "opinion": opinion, **category, "polarity": polarity}
 
@@ -97,7 +96,7 @@ def _acos_links(text: str, labels: str, notes: Notes) -> Iterator[Item]:
             return None
         return _token_span(text, tokens, int(start), int(end))
 
-    for label in filter(str.strip, labels.split("\t")):
+    for label in labels.strip().split("\t"):
         quad = ACOS_QUAD.fullmatch(label.strip())
         if not quad:
             raise ValueError(f"{short(label)} is not like '0,1 FOOD#QUALITY 2 3,4'.")
@@ -119,7 +118,7 @@ def _dmaste_links(text: str, labels: str, notes: Notes) -> Iterator[Item]:
     for label in _literal_list(labels.partition("####")[0]):
         match label:
             case [term, opinion, polarity]:
-                yield _link(span(term), span(opinion), None, polarity)
+                yield _link(span(term), span(opinion), "", polarity)
             case _:
                 raise ValueError(f"{short(label)} is not like ([1], [3, 4], 'POS').")
 
@@ -131,8 +130,7 @@ def _asqp_links(text: str, labels: str, notes: Notes) -> Iterator[Item]:
                 spans = _closest(
                     _places(text, term, notes), _places(text, opinion, notes)
                 )
-                name = "#".join(category.upper().split(maxsplit=1))
-                yield _link(*spans, name, polarity)
+                yield _link(*spans, category, polarity)
             case _:
                 raise ValueError(
                     f"{short(label)} is not [term, category, polarity, opinion]."

@@ -6,7 +6,7 @@ from pathlib import Path
 from reprlib import repr as short
 from typing import Any
 
-from ..records import FORMAT_VERSION, LABEL_KEYS, Item, Record, category_fields
+from ..records import FORMAT_VERSION, LABEL_KEYS, Item, Record
 from .labels import (
     LabelledFile,
     Notes,
@@ -16,6 +16,7 @@ from .labels import (
     find_span,
     located,
     make_span,
+    read_category,
     read_polarity,
 )
 
@@ -95,22 +96,31 @@ def _span(text: str, item: Item) -> Item:
     start, end, words = item.get("start"), item.get("end"), _string(item, "text")
     if words and start is None and end is None:
         return find_span(text, words)
-    if type(start) is not int or type(end) is not int:
-        raise ValueError("`start` and `end` must be whole numbers.")
-    return make_span(text, start, end, words)
+    return make_span(text, _offset(start), _offset(end), words)
+
+
+def _offset(value: Any) -> int:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    raise ValueError(f"`start` and `end` must be whole numbers, not {short(value)}.")
 
 
 def _category(item: Item, *, required: bool) -> Item:
-    fields = {key: _string(item, key) for key in ("entity", "attribute")}
-    if name := _string(item, "category"):
-        if any(fields.values()) and fields != category_fields(name):
-            raise ValueError("`category` disagrees with `entity` and `attribute`.")
-        fields = category_fields(name)
-    if not fields["entity"] and (required or fields["attribute"]):
+    entity, attribute, name = (
+        _string(item, key) or "" for key in ("entity", "attribute", "category")
+    )
+    joined = f"{entity}#{attribute}" if attribute else entity
+    fields = read_category(name or joined)
+    if joined and fields != read_category(joined):
+        raise ValueError("`category` disagrees with `entity` and `attribute`.")
+    if required and not fields["entity"]:
         raise ValueError("`entity` is missing.")
-    if "#" in (fields["entity"] or ""):
-        raise ValueError("`entity` has a #. Put what follows it in `attribute`.")
     return fields
+
+
+def _sentence(text: str, item: Item) -> Item:
+    placed = any(item.get(key) is not None for key in _SPAN_KEYS)
+    return _span(text, item) if placed else {}
 
 
 def _term(text: str, item: Any) -> Item:
@@ -122,9 +132,8 @@ def _triple(text: str, item: Any, *, nullable: bool = False) -> Item:
     _check_keys(item, _SPAN_KEYS | _CATEGORY_KEYS | {"polarity"})
     unmentioned = nullable and item.get("polarity", "") is None
     polarity = None if unmentioned else read_polarity(item.get("polarity"))
-    placed = any(item.get(key) is not None for key in _SPAN_KEYS)
-    sentence = _span(text, item) if placed else {}
-    return _category(item, required=True) | {"polarity": polarity} | sentence
+    category = _category(item, required=True)
+    return category | {"polarity": polarity} | _sentence(text, item)
 
 
 def _opinion(text: str, item: Any) -> Item:
@@ -137,7 +146,8 @@ def _opinion(text: str, item: Any) -> Item:
         elif key in item:
             spans[key] = None
     polarity = read_polarity(item.get("polarity"))
-    return spans | _category(item, required=False) | {"polarity": polarity}
+    category = _category(item, required=False)
+    return spans | category | {"polarity": polarity} | _sentence(text, item)
 
 
 _ITEM_READERS: dict[str, Callable[[str, Any], Item]] = {

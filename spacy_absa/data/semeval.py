@@ -5,13 +5,14 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from ..records import Item, Record, category_fields
+from ..records import Item, Record
 from .labels import (
     LabelledFile,
     Notes,
     linked_record,
     located,
     make_span,
+    read_category,
     read_polarity,
 )
 
@@ -38,6 +39,8 @@ def read_semeval(path: Path) -> LabelledFile:
         if element in review_of:
             record["review"] = review_of[element]
         result.records.append(record)
+    if sum(len(_labels(element)) for element in root.iter(tag)) < len(_labels(root)):
+        raise ValueError(f"{path} has labels outside any <{tag}>. Move them into one.")
     return result
 
 
@@ -62,16 +65,20 @@ def _labelled_keys(root: Element) -> set[str]:
     return set().union(*found)
 
 
+def _labels(element: Element) -> list[Element]:
+    return [child for child in element.iter() if child.tag in _LABEL_TAGS]
+
+
 def _record(element: Element, keys: set[str], notes: Notes) -> Record:
-    text = " ".join("".join(part.itertext()) for part in element.findall(".//text"))
-    labels = [label for label in element.iter() if label.tag in _LABEL_TAGS]
-    links = [_link(label, text, notes) for label in labels]
+    parts = element.findall("text") or element.findall("sentences/sentence/text")
+    text = " ".join("".join(part.itertext()) for part in parts)
+    links = [_link(label, text, notes) for label in _labels(element)]
     return linked_record(text, links, keys, notes)
 
 
 def _link(label: Element, text: str, notes: Notes) -> Item:
     words = label.get("term", label.get("target"))
-    category = category_fields(label.get("category", "").strip())
+    category = read_category(label.get("category", ""))
     if words is None and not category["entity"]:
         raise ValueError(f"an <{label.tag}> has no term, target or category.")
     term = None

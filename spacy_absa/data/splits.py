@@ -36,7 +36,8 @@ def split_off_dev(records: list[Record]) -> tuple[list[Record], list[Record]]:
         if spare and len(chosen) + len(group) <= wanted:
             chosen.update(group)
             in_train.subtract(labels)
-    chosen = chosen or set(min(groups, key=len))
+    if not chosen:
+        chosen.update(sorted(groups, key=len)[0])
     train = [record for index, record in enumerate(records) if index not in chosen]
     return train, [records[index] for index in sorted(chosen)]
 

@@ -1,0 +1,71 @@
+import pytest
+
+from spacy_absa.data.formats import read_labelled
+
+
+def sentence(label, text="Good tea."):
+    return (
+        f"<sentences><sentence id='7'><text>{text}</text>{label}</sentence></sentences>"
+    )
+
+
+def test_2014_terms_and_flat_categories_are_not_linked(samples, in_words):
+    first, second = read_labelled(samples / "semeval14.xml").records
+    assert in_words(first, "terms") == [("crêpes", "positive"), ("cider", "negative")]
+    assert first["triples"] == [
+        {"entity": "food", "attribute": None, "polarity": "conflict"}
+    ]
+    assert second == {"text": " We came by tram.", "terms": [], "triples": []}
+
+
+def test_2016_opinions_give_terms_and_triples(samples, in_words):
+    read = read_labelled(samples / "semeval16.xml")
+    mixed, implicit, empty = read.records
+    assert in_words(mixed, "terms") == [("soup", "conflict")]
+    assert in_words(mixed, "opinions") == [
+        ("soup", "FOOD#QUALITY", "positive"),
+        ("soup", "FOOD#PRICES", "negative"),
+    ]
+    assert implicit["terms"] == []
+    assert in_words(implicit, "triples") == [("RESTAURANT#GENERAL", "positive")]
+    assert empty["terms"] == empty["triples"] == empty["opinions"] == []
+    assert +read.notes == {"terms with disagreeing polarities, now `conflict`": 1}
+
+
+def test_subtask_2_labels_whole_reviews(samples, in_words):
+    read = read_labelled(samples / "subtask2.xml")
+    (review,) = read.records
+    assert read.unit == "text"
+    assert review["text"] == "The soup is tasty. So is the bread."
+    assert in_words(review, "triples") == [("FOOD#QUALITY", "positive")]
+
+
+def test_opinions_without_targets_say_nothing_of_terms(read_content):
+    xml = sentence("<Opinion category='LAPTOP#PRICE' polarity='neutral'/>")
+    assert set(read_content(xml).records[0]) == {"text", "triples"}
+
+
+@pytest.mark.parametrize(
+    "xml, message",
+    [
+        (
+            sentence("<aspectTerm term='tea' polarity='positive' from='0' to='4'/>"),
+            "id 7: offsets 0-4 hold 'Good', not 'tea'",
+        ),
+        (sentence("<aspectTerm term='tea' from='5' to='8'/>"), "polarity is missing"),
+        (sentence("<aspectTerm term='tea' polarity='positive'/>"), "whole numbers"),
+        ("<r><Opinion category='A' polarity='positive'/></r>", "outside any"),
+        ("<sentences><sentence>", "not well-formed XML.*line 1"),
+        (sentence(""), "has no labels"),
+    ],
+)
+def test_malformed_files_are_refused(read_content, xml, message):
+    with pytest.raises(ValueError, match=f"labels.xml.*{message}"):
+        read_content(xml, "labels.xml")
+
+
+def test_entities_are_not_expanded(read_content):
+    entities = "".join(f'<!ENTITY e{n + 1} "' + f"&e{n};" * 10 + '">' for n in range(9))
+    doctype = f'<!DOCTYPE sentences [<!ENTITY e0 "ha">{entities}]>'
+    with pytest.raises(ValueError, match="declares XML entities"):
+        read_content(doctype + sentence("", "&e9;"))
