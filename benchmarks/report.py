@@ -35,6 +35,7 @@ def review(rng, number, branches, vocabulary, padding):
     for _ in range(4):
         rank = rng.random() ** (0.3 if vocabulary > 5_000 else 1)
         name, reason = word(int(vocabulary**rank)), word(rng.randrange(300))
+        name += rng.choice(["", "", "s"])
         start = len(text)
         text += f"The {name} was {reason}, as it was the last time that we came. "
         sentence = {"start": start, "end": len(text) - 1}

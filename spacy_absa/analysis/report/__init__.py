@@ -1,6 +1,8 @@
 """One self-contained web page of what reviews complain about and praise."""
 
-from collections.abc import Collection
+import gc
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -21,6 +23,19 @@ class Outcome(NamedTuple):
     notes: list[str]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tally is millions of objects with no cycles, which are slow to search."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def write_report(
     results: Path,
     output: Path,

@@ -154,13 +154,10 @@ def topic_name(topic: Topic) -> str:
     name = max(topic.spellings, key=lambda s: (topic.spellings[s], s.islower()))
     if topic.kind == "terms":
         return name
-    name = (
-        name.removesuffix("#GENERAL")
-        .replace("#", ": ")
-        .replace("_", " ")
-        .replace("&", " & ")
-    )
-    return " ".join((name.capitalize() if name.isupper() else name).split())
+    entity, _, attribute = name.replace("_", " ").replace("&", " & ").partition("#")
+    if attribute.lower() not in ("", "general"):
+        entity += f": {attribute}"
+    return " ".join((entity.capitalize() if entity.isupper() else entity).split())
 
 
 def reviews_of(topic: Topic) -> dict[str, set[int]]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from reprlib import repr as short
 from typing import Any
 
 import inflection
@@ -26,6 +27,8 @@ QUOTED_GROUPS = 20
 EVIDENCE = 3
 MAX_NAME = 60
 LISTED_ERRORS = 10
+# Inflecting is slow, so only terms that might be English plurals are tried.
+PLURAL_ENDINGS = ("s", "men", "children", "people", "mice")
 
 
 @dataclass(slots=True)
@@ -107,7 +110,7 @@ class Tally:
         for opinion in record.get("opinions") or ():
             term = opinion.get("term")
             for side in self.sides[opinion["polarity"]]:
-                opinions[category_name(opinion), side].append(opinion)
+                opinions[fold(_category(opinion)), side].append(opinion)
                 opinions[term and offsets(term), side].append(opinion)
         # The surest mention comes first, and is the one quoted.
         findings = sorted(self._findings(record), key=lambda found: -_score(found[-1]))
@@ -121,7 +124,7 @@ class Tally:
                 # Popped, so that a category in many sentences reads them only once.
                 linked = opinions.pop((link, side), [])
                 for words in filter(None, (o.get("opinion") for o in linked)):
-                    reason = _words(text, words).lower()
+                    reason = _words(record, words).lower()
                     stance.reasons.setdefault(reason, []).append(review)
                 if review not in stance.reviews:
                     stance.reviews.add(review)
@@ -131,11 +134,11 @@ class Tally:
         """Kind, name, what an opinion about it would refer to, and the item itself."""
         for item in self._items("terms", record):
             span = item if self._sources["terms"] == "terms" else item.get("term")
-            if span and (name := _words(record["text"], span)):
+            if span and (name := _words(record, span)):
                 yield "terms", name, offsets(span), {**item, **span}
         for item in self._items("categories", record):
-            if category := category_name(item):
-                yield "categories", category, category, item
+            if name := _category(item):
+                yield "categories", name, fold(name), item
 
     def _items(self, kind: str, record: Record) -> list[Item]:
         # CSV results omit empty lists, so the best source may first appear late.
@@ -170,20 +173,34 @@ def _marks(kind: str, item: Item, linked: list[Item]) -> Iterator[Mark]:
             yield (*offsets(opinion["term"]), "term")
         if opinion.get("opinion"):
             yield (*offsets(opinion["opinion"]), "evidence")
-    for span in sorted(item.get("evidence") or (), key=lambda e: -e.get("weight", 0))[
+    for span in sorted(item.get("evidence") or (), key=lambda e: -_score(e, "weight"))[
         :EVIDENCE
     ]:
         yield (*offsets(span), "evidence")
 
 
-def _score(item: Item) -> float:
-    return item.get("score") or 0.0
+def _score(item: Item, key: str = "score") -> float:
+    # Scores only choose what to quote, and gold or corrected items have none.
+    value = item.get(key)
+    return value if isinstance(value, int | float) else 0.0
 
 
-def _words(text: str, span: Item) -> str:
-    return _tidy(text[span["start"] : span["end"]])
+def _words(record: Record, span: Item) -> str:
+    words = record["text"][span["start"] : span["end"]]
+    if span.get("text", words) != words and _tidy(str(span["text"])) != _tidy(words):
+        raise ValueError(
+            f"The text of review {record.get('id')} has changed since it was analysed: "
+            f"{short(words)} stands where {short(span['text'])} was found. "
+            "Run `spacy-absa analyze` again."
+        )
+    return _tidy(words)
 
 
+def _category(item: Item) -> str:
+    return "#".join(map(_tidy, (category_name(item) or "").split("#")))
+
+
+@lru_cache(maxsize=2**16)
 def _tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
@@ -212,11 +229,9 @@ def _merge_plurals(terms: dict[str, Topic]) -> None:
 
     Inflection rules misfire (olives, olife), but rarely onto another real term.
     """
-    english = [name for name in terms if name[-1].isascii()]
-    for name in sorted(english, key=len):
-        if name not in terms:
-            continue
-        singular, plural = inflection.singularize(name), inflection.pluralize(name)
-        for other in {singular, plural} - {name}:
-            if other in terms:
-                terms[name].absorb(terms.pop(other))
+    for plural in [name for name in terms if name.endswith(PLURAL_ENDINGS)]:
+        stems = (plural[:-1], plural[:-2])
+        regular = (s for s in stems if s in terms and inflection.pluralize(s) == plural)
+        singular = next(regular, None) or inflection.singularize(plural)
+        if singular != plural and singular in terms:
+            terms[singular].absorb(terms.pop(plural))

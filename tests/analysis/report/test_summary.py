@@ -58,6 +58,8 @@ def test_reviews_are_counted_not_mentions(review):
         ("pasta", "pastas", 1),
         ("olives", "olive", 1),
         ("wine glass", "Wine  glasses", 1),
+        ("mouse", "mice", 1),
+        ("sandwiches", "sandwich", 1),
         ("knife", "knives", 1),
         ("phở", "Pho\u031b\u0309", 1),
         ("ＷｉＦｉ", "wifi", 1),
@@ -104,6 +106,14 @@ def test_a_missing_list_counts_as_empty_when_other_records_have_it(review):
     assert ranking(summary) == [("pizza", 1)]
     assert ranking(summary, "categories") == [("food", 1)]
     assert summary.tally.reviews["complaints"] == {1}
+
+
+def test_a_text_edited_after_analysis_is_refused(review):
+    record = {**review("cold pizza", "pizza|||negative"), "id": 7}
+    record["terms"][0] |= {"text": "pizza", "score": "n/a"}
+    assert ranking(summarise([record])) == [("pizza", 1)]
+    with pytest.raises(ValueError, match="review 7 has changed"):
+        summarise([{**record, "text": "A cold pizza"}])
 
 
 def test_other_polarities(review):
