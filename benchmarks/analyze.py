@@ -3,8 +3,8 @@
     OMP_NUM_THREADS=1 python benchmarks/analyze.py MODEL TEXTS_FILE
 
 TEXTS_FILE is any file that `analyze` reads. Every process has one thread. Start-up
-is left out: `analyze` is timed from its second finished batch, by when both workers
-have loaded the model, and the time to read the input is added in proportion.
+is left out: the first quarter of the rows, and at least two batches, is not timed,
+so that both workers have loaded the model. Reading the input is counted.
 """
 
 import sys
@@ -19,7 +19,6 @@ import torch
 from spacy_absa.analysis.reviews import read_reviews
 from spacy_absa.analysis.run import BATCH_ROWS, analyze_file
 
-WARM_UP = 2 * BATCH_ROWS
 RUNS = {
     "analyze": ("nlp.pipe", {}),
     "--workers 2": ("analyze", {"workers": 2}),
@@ -28,14 +27,18 @@ RUNS = {
 }
 
 
+def warm_up(rows: int) -> int:
+    return max(2 * BATCH_ROWS, rows // 4)
+
+
 def pipe_rate(model: str, texts: list[str]) -> float:
-    nlp = spacy.load(model)
-    for _ in nlp.pipe(texts[:WARM_UP]):
+    nlp, warm = spacy.load(model), warm_up(len(texts))
+    for _ in nlp.pipe(texts[:warm]):
         pass
     start = time.perf_counter()
-    for _ in nlp.pipe(texts[WARM_UP:]):
+    for _ in nlp.pipe(texts[warm:]):
         pass
-    return len(texts[WARM_UP:]) / (time.perf_counter() - start)
+    return len(texts[warm:]) / (time.perf_counter() - start)
 
 
 def analyze_rate(
@@ -50,7 +53,7 @@ def analyze_rate(
     start = time.perf_counter()
     rows, _ = analyze_file(model, source, output, progress=progress, **options)
     whole = time.perf_counter() - start
-    warm = min(done for done in reached if done >= WARM_UP)
+    warm = min(done for done in reached if done >= warm_up(rows))
     analysing = (reached[rows] - reached[warm]) / (rows - warm)
     reading = (reached[0] - start) / rows
     return 1 / (analysing + reading), whole
@@ -60,8 +63,10 @@ def main(model: str, source: Path) -> None:
     if torch.get_num_threads() != 1:
         sys.exit("Set OMP_NUM_THREADS=1.")
     texts = [review.text for review in read_reviews(source)]
-    if len(texts) < 2 * WARM_UP:
-        sys.exit(f"Give at least {2 * WARM_UP:,} texts; 20,000 give steadier figures.")
+    if len(texts) < 4 * BATCH_ROWS:
+        sys.exit(
+            f"Give at least {4 * BATCH_ROWS:,} texts; 40,000 give steadier figures."
+        )
     rates = {"nlp.pipe": pipe_rate(model, texts)}
     print(f"{len(texts):,} texts\nnlp.pipe      {rates['nlp.pipe']:8,.0f} texts/s")
     with tempfile.TemporaryDirectory() as folder:

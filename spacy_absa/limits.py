@@ -10,5 +10,6 @@ MAX_NESTING = 64
 # MAX_INFLATION times the size of the file; real ones are 5 to 20 times.
 MAX_WORKBOOK_BYTES = 2**30
 MAX_INFLATION = 100
-# Excel's own limit.
+# Excel's own limits. CSV files have the second one too.
 MAX_SHEET_ROWS = 2**20
+MAX_COLUMNS = 2**14

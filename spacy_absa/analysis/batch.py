@@ -1,6 +1,5 @@
 """The batch function, which local runs, Ray and your own jobs all share."""
 
-import math
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
@@ -80,7 +79,8 @@ class Analyzer:
 
 def check_text(value: Any) -> tuple[str, str | None]:
     """The text in a cell, or an empty one and the reason why there is none."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    # NaN and pandas' NA, told by name so as not to import pandas, are missing texts.
+    if value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>")):
         return "", None
     if isinstance(value, (list, dict)):
         return "", f"The text is a {type(value).__name__}, not a string."

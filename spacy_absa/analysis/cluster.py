@@ -89,7 +89,10 @@ def _connect(address: str) -> Iterator[Any]:
 
         if ray.is_initialized():
             raise ValueError("Ray is already running here. Use Analyzer in your job.")
-        options = {"logging_level": logging.ERROR, "log_to_driver": False}
+        options: dict[str, Any] = {
+            "logging_level": logging.ERROR,
+            "log_to_driver": False,
+        }
         try:
             if address == "local":
                 _start_local(ray, options)

@@ -12,6 +12,7 @@ import orjson
 
 from ..data.rows import column_key
 from ..data.tables import Table
+from ..limits import MAX_COLUMNS
 from ..records import FORMAT_VERSION, Item, Record, category_fields, category_name
 
 KINDS = {
@@ -111,6 +112,11 @@ def _flatten(records: Records) -> tuple[dict[str, str], Iterator[list[Any]]]:
         id_kinds.add(_kind(record["id"]))
         for name, value in record["meta"].items():
             meta_kinds[name].add(_kind(value))
+    if len(meta_kinds) > MAX_COLUMNS:
+        raise ValueError(
+            f"The input has more than {MAX_COLUMNS:,} different keys, too many for "
+            "the columns of a table. Write JSON Lines instead."
+        )
     id_type = _arrow_type(id_kinds)
     types = {name: _arrow_type(kinds) for name, kinds in meta_kinds.items()}
 
@@ -184,7 +190,7 @@ def read_flat(table: Table, *, escaped: bool) -> Iterator[Record]:
 
 def _add_row(records: dict[Any, Record], row: Item, meta: dict[str, Any]) -> None:
     record = records.setdefault(
-        int(row["row"]),
+        int(_number(row["row"])),
         {"version": FORMAT_VERSION, "id": row["id"], "text": "", "meta": {}},
     )
     record["error"] = row["error"] or None
@@ -208,12 +214,20 @@ def _add_row(records: dict[Any, Record], row: Item, meta: dict[str, Any]) -> Non
         item.update(span or {})
     item["polarity"] = row["polarity"]
     if row["score"] not in (None, ""):
-        item["score"] = float(str(row["score"]).replace(",", "."))
+        item["score"] = _number(row["score"])
     record.setdefault(_KEYS[row["kind"]], []).append(item)
+
+
+def _number(cell: Any) -> float:
+    """Saved again, a file may have `4.0` for an offset and `0,5` for a score."""
+    try:
+        return float(str(cell).replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{cell!r} stands where a number should be.") from None
 
 
 def _span(text: Any, start: Any, end: Any) -> Item | None:
     if start in (None, ""):
         return None
-    span = {"start": int(start), "end": int(end)}
+    span = {"start": int(_number(start)), "end": int(_number(end))}
     return span if text in (None, "") else {**span, "text": str(text)}

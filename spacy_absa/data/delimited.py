@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, count, islice
 from typing import Any
 
-from ..limits import MAX_RECORD_BYTES
+from ..limits import MAX_COLUMNS, MAX_RECORD_BYTES
 from .lines import TOO_LARGE
 from .rows import GridRow, Header, Table, find_header, grid_table, has_columns
 
@@ -28,7 +28,7 @@ def sniff(
     guesses = []
     for separator in SEPARATORS:
         options = {"delimiter": separator}
-        rows = [row.values for row in _grid(name, iter(sample), options)]
+        rows = [row.values[:MAX_COLUMNS] for row in _grid(name, iter(sample), options)]
         header = find_header(rows, expect)
         names = rows[header.position] if rows else []
         aligned = sum(len(row) == len(names) > 1 for row in rows)
@@ -85,14 +85,13 @@ def _grid(
             # The line on which parsing failed may well begin a sound row.
             again = [pending.pop()] if len(pending) > 1 else []
             for line in pending:
-                yield _lone_line(next(numbers), line, options)
+                yield GridRow(next(numbers), *_lone_line(line, options))
             pending.clear()
 
 
-def _lone_line(number: int, line: str, options: dict[str, Any]) -> GridRow:
+def _lone_line(line: str, options: dict[str, Any]) -> tuple[list[str], str | None]:
     try:
-        return GridRow(number, next(csv.reader([line], strict=True, **options)))
+        return next(csv.reader([line], strict=True, **options)), None
     except csv.Error:
         # Many exports quote nothing, and then a quote is just a character.
-        values = next(csv.reader([line], quoting=csv.QUOTE_NONE, **options))
-        return GridRow(number, values, BAD_QUOTE)
+        return next(csv.reader([line], quoting=csv.QUOTE_NONE, **options)), BAD_QUOTE

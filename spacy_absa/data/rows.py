@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..limits import MAX_COLUMNS
+
 # How many rows are looked at to find the header, the separator or the JSON keys.
 SAMPLE_ROWS = 100
 
@@ -105,6 +107,8 @@ def grid_table(name: str, grid: Iterator[GridRow], *, ragged: bool = False) -> T
     header = next(grid, None)
     if header is None or all(map(is_blank, header.values)):
         raise ValueError(f"{name} is empty. It needs a row of column names.")
+    if len(header.values) > MAX_COLUMNS:
+        raise ValueError(f"{name} has more columns than the limit of {MAX_COLUMNS:,}.")
     names: dict[int, str] = {}
     seen: Counter[str] = Counter()
     for index, value in enumerate(header.values):
@@ -123,7 +127,9 @@ def _name_cells(
         cells: dict[str, Any] = dict.fromkeys(names.values())
         if len(values) == width:
             error = None
-        for index, value in enumerate(values):
+        elif len(values) > MAX_COLUMNS:
+            error = f"The row has more cells than the limit of {MAX_COLUMNS:,}."
+        for index, value in enumerate(values[:MAX_COLUMNS]):
             if index in names:
                 cells[names[index]] = value
             elif not is_blank(value):

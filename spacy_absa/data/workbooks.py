@@ -44,12 +44,17 @@ def workbook_table(path: Path, expect: Collection[str], sheet: str | None) -> Ta
     return grid_table(str(path), grids[best[0]], ragged=True)
 
 
+def _unzipped_limit(path: Path) -> int:
+    inflated = MAX_INFLATION * path.stat().st_size
+    return min(MAX_WORKBOOK_BYTES, max(MAX_RECORD_BYTES, inflated))
+
+
 def _open(path: Path) -> list[Any]:
-    size = path.stat().st_size
+    limit = _unzipped_limit(path)
     with _explained(path), ZipFile(path) as archive:
         # Declared sizes can be trusted: zipfile reads no further than they say.
         unzipped = sum(member.file_size for member in archive.infolist())
-    if unzipped > min(MAX_WORKBOOK_BYTES, max(MAX_RECORD_BYTES, MAX_INFLATION * size)):
+    if unzipped > limit:
         raise ValueError(
             f"{path} unzips to {unzipped >> 20:,} MB. The limit is "
             f"{MAX_WORKBOOK_BYTES >> 20:,} MB, and {MAX_INFLATION} times the size of "
@@ -83,10 +88,14 @@ def _explained(path: Path) -> Iterator[None]:
 def _grid(path: Path, sheet: Any) -> Iterator[GridRow]:
     # Some exporters declare a size of one cell, which would hide the other rows.
     sheet.reset_dimensions()
+    # The empty cells left of a far-off one cost time but no bytes, so count them too.
+    allowed = _unzipped_limit(path) // 4
     with _explained(path):
         for number, cells in enumerate(sheet.iter_rows(), 1):
             if number > MAX_SHEET_ROWS:
                 raise ValueError(f"a sheet has more than {MAX_SHEET_ROWS:,} rows")
+            if (allowed := allowed - len(cells)) < 0:
+                raise ValueError("a sheet has too many empty cells for its size")
             yield GridRow(number, [_shown(cell) for cell in cells])
 
 

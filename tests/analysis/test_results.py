@@ -66,6 +66,14 @@ def test_sorted_rows_and_long_texts_are_read_back(tmp_path):
     assert list(read_results(path)) == records
 
 
+def test_numbers_as_other_programs_save_them(tmp_path):
+    path = tmp_path / "a.csv"
+    write_csv(lambda: [result("a")], path)
+    saved = path.read_bytes().replace(b",0,1,", b",0.0,1.0,").replace(b"0.5", b'"0,5"')
+    path.write_bytes(saved)
+    assert list(read_results(path)) == [result("a")]
+
+
 def test_parquet_types_hold_every_value(tmp_path):
     records = [result("", 1, a=1, b=1, c=2**60), result("", 2, a=0.5, b=[1], d=True)]
     write_parquet(lambda: records, tmp_path / "a.parquet")

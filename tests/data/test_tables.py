@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from spacy_absa.data import delimited, lines
 from spacy_absa.data.tables import Row, read_json_lines, read_table
-from spacy_absa.limits import MAX_NESTING, MAX_RECORD_BYTES
+from spacy_absa.limits import MAX_COLUMNS, MAX_NESTING, MAX_RECORD_BYTES
 
 SEEDED = settings(derandomize=True, deadline=None, database=None)
 CLEAN = [{"id": "007", "text": "Good, but slow; café."}, {"id": "8", "text": "NA"}]
@@ -154,6 +154,14 @@ def test_record_size_limit(tmp_path, monkeypatch):
     for content in ("text\n" + "a" * 90, 'text\n"open\n' + "a\n" * 90):
         with pytest.raises(ValueError, match=r"a\.csv, row 2: The record is larger"):
             read(save(tmp_path / "a.csv", content))
+
+
+def test_column_limit(tmp_path):
+    wide = "a," * MAX_COLUMNS + "b\n"
+    [row] = read(save(tmp_path / "a.csv", "id,text\n" + wide))
+    assert "limit of 16,384" in row.error
+    with pytest.raises(ValueError, match="limit of 16,384"):
+        read(save(tmp_path / "a.csv", wide))
 
 
 def test_workbook_cells_are_as_shown(tmp_path):
