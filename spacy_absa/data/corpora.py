@@ -19,7 +19,8 @@ CATEGORIES, OPINIONS = "absa_categories", "absa_opinions"
 class Corpus:
     """`files` gives each split's paths in the cache; `registry.txt` has their URLs.
 
-    `adapt` takes a file's path and records, and returns the records to use.
+    `adapt` takes a file's path and records, and returns the records to use. A `pooled`
+    corpus has no published splits to keep to, so it trains on no held-out text.
     """
 
     files: dict[str, list[str]]
@@ -28,6 +29,7 @@ class Corpus:
     lang: str = "en"
     unit: str = "sentence"
     adapt: Callable[[str, list[Record]], list[Record]] | None = None
+    pooled: bool = False
 
 
 def fetch(name: str) -> Path:
@@ -152,6 +154,7 @@ CORPORA = {
         (TERM,),
         f"{_MAMS_TERMS}\n{_DMASTE_TERMS}",
         adapt=_adapt_general,
+        pooled=True,
     ),
     "rest14": _semeval(
         2014, "Restaurants_Train_v2.xml", "Restaurants_Test_Gold.xml", TERM, TRIPLES

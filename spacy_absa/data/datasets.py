@@ -157,6 +157,8 @@ def _load_corpus(name: str, only: tuple[str, ...]) -> Dataset:
                 read.records
             ) - len(records)
         notes += _format_notes(counts, f"{name} {split}")
+    if corpus.pooled and not only:
+        notes += _drop_leaks(splits)
     return Dataset(
         name,
         corpus.lang,

@@ -30,7 +30,7 @@ def read_records(path: Path, rows: Iterable[tuple[str, Record]]) -> LabelledFile
     """Check each record. It comes with its place in the file, such as "line 3"."""
     result = LabelledFile()
     for place, raw in rows:
-        raw = {key.strip().lower(): value for key, value in raw.items()}
+        raw = {str(key).strip().lower(): value for key, value in raw.items()}
         # `analyze` keeps a row for each empty text and each that it could not read.
         unusable = raw.get("error") or not str(raw.get("text") or "").strip()
         if unusable and not any(raw.get(key) for key in LABEL_KEYS):

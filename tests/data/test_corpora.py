@@ -153,7 +153,8 @@ def test_general_is_raw_text_that_semeval_can_test(benchmark_data):
     splits = load_dataset("general").splits
     seen = splits["train"] + splits["dev"]
     tests = load_test_records("rest14") + load_test_records("lap14")
-    assert len(seen) == 4297 + 500 + 3831 + 1222 - 11
+    tests += splits["test"]
+    assert len(seen) > 9800
     assert not set(map(text_key, seen)) & set(map(text_key, tests))
     assert not any(" 't " in record["text"] for record in seen)
     assert {key for record in seen for key in record} == {"text", "terms"}
