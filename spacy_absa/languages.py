@@ -16,6 +16,7 @@ from spacy.util import (
 # What sticks to words in reviews, and spaCy's rules leave there.
 _DEBRIS = (
     r"</?[A-Za-z][A-Za-z0-9]{0,9}/?>",  # HTML tags
+    r"\[[A-Z]{2,12}\]",  # placeholders, such as [NAME]
     r"[\u200b\u2060\ufeff\ufe0f]",  # zero-width characters
     r"[\U0001f300-\U0001faff]",  # emoji, including the newer ones
 )

@@ -1,0 +1,57 @@
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .app import app
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from ..records import Record
+
+
+@app.command()
+def optimize(
+    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    output: Annotated[Path, typer.Option(help="A new folder for the result.")],
+    data: Annotated[
+        str | None,
+        typer.Option(help="A corpus or labelled file, to compare scores and speed on."),
+    ] = None,
+) -> None:
+    """Make a smaller and faster copy of a pipeline, with an int8 ONNX encoder."""
+    import spacy
+    from wasabi import table
+
+    from ..data.datasets import load_test_records
+    from ..files import replacing_directory
+    from ..training.quantize import quantize
+
+    if output.exists() and any(output.iterdir()):
+        raise ValueError(f"{output} is not empty. Choose a new folder.")
+    records = load_test_records(data) if data else []
+    nlp = spacy.load(model)
+    before = _measure(nlp, records)
+    quantize(nlp)
+    with replacing_directory(output.resolve()) as directory:
+        nlp.to_disk(directory)
+    after = _measure(spacy.load(output), records)
+    rows = [(name, before[name], after[name]) for name in before]
+    typer.echo(table(rows, header=("", "before", "after"), aligns=("l", "r", "r")))
+    typer.echo(f"Saved {output}")
+
+
+def _measure(nlp: "Language", records: "list[Record]") -> dict[str, str]:
+    from ..training.evaluation import evaluate
+
+    files = nlp.path.rglob("*") if nlp.path else ()
+    figures = {"megabytes": f"{sum(file.stat().st_size for file in files) / 1e6:.1f}"}
+    if records:
+        scores, _ = evaluate(nlp, records)  # which also warms the pipeline up
+        figures |= {n: f"{x:.4f}" for n, x in scores.items() if n.endswith(("_f", "_acc"))}
+        start = time.perf_counter()
+        n_texts = sum(1 for _ in nlp.pipe(record["text"] for record in records))
+        figures["texts a second"] = f"{n_texts / (time.perf_counter() - start):.0f}"
+    return figures

@@ -46,6 +46,8 @@ def train(
     from ..training import run
     from ..training.config import fill_config
 
+    if start and (encoder or lang or unit):
+        raise ValueError("--from keeps that pipeline's encoder, language and unit.")
     overrides = parse_config_overrides(context.args)
     dataset = load_dataset(data, dev=dev, lang=lang, unit=unit)
     typer.echo(describe(dataset))
@@ -54,6 +56,7 @@ def train(
         config,
         encoder=encoder,
         components=components.split(",") if components else None,
+        start=start,
         overrides=overrides,
     )
     setup_gpu(gpu_id)

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
 from torch import Tensor
 
+from ..nn.tagger import Layout
 from ..records import Item
 from .segmenter import Segmenter
 
@@ -19,6 +20,7 @@ Range = tuple[int, int]
 _UNSEEN = re.compile(
     r"[\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe0f\ufeff]"
 )
+_MARKUP = frozenset("<>[]{}$=")
 _PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
 
 
@@ -26,6 +28,12 @@ _PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
 def normalize(token: str) -> str:
     """The token as encoders see it; empty for white space and control characters."""
     return unicodedata.normalize("NFC", _UNSEEN.sub("", token)).translate(_PLAIN_QUOTES)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_word(token: str) -> bool:
+    """Whether it could be, or end, a term: not punctuation, an emoji or markup."""
+    return any(map(str.isalnum, token)) and _MARKUP.isdisjoint(token)
 
 
 def tensor(values: Any, dtype: torch.dtype = torch.long) -> Tensor:
@@ -78,6 +86,10 @@ class Batch:
         self.doc_segments.append([(start, end) for start, end in bounds if start < end])
         self.n_tokens += len(doc)
 
+    def layout(self) -> Layout:
+        words = tensor(list(map(is_word, self.words)), torch.bool)
+        return Layout(range_tensor(self.segments), words)
+
     def locate(self, doc_index: int, item: Item) -> Range:
         """The rows that an item's offsets touch; the whole Doc if it has none."""
         first, last = self.extents[doc_index]
@@ -85,10 +97,11 @@ class Batch:
             return first, last
         start = bisect_right(self.ends, item["start"], first, last)
         end = bisect_left(self.starts, item["end"], first, last)
-        if start >= end or not 0 <= item["start"] < item["end"]:
+        doc = self.docs[doc_index]
+        if start >= end or not 0 <= item["start"] < item["end"] <= _length(doc):
             raise ValueError(
-                f"The offsets {item['start']}-{item['end']} cover no word of the text "
-                f"{self.docs[doc_index].text[:80]!r}."
+                f"The offsets {item['start']}-{item['end']} do not mark any words of "
+                f"the text {doc.text[:80]!r}."
             )
         return start, end
 
@@ -105,3 +118,8 @@ class Batch:
         """Each segment as a Doc with one token for each row."""
         vocab = self.docs[0].vocab
         return [Doc(vocab, words=self.words[start:end]) for start, end in self.segments]
+
+
+def _length(doc: Doc) -> int:
+    """`len(doc.text)`, without building the text."""
+    return doc[-1].idx + len(doc[-1].text_with_ws)

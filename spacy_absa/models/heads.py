@@ -32,6 +32,7 @@ def build_reasoner(
     attention: Attention = "both",
     intra_rows: int = 32,
     skip: bool = True,
+    proximity: float = 0.0,
     dropout: float = 0.1,
 ) -> Model:
     """A tagger that finds terms, and AS-Reasoner to judge them."""
@@ -45,6 +46,7 @@ def build_reasoner(
         attention=attention,
         intra_rows=intra_rows,
         skip=skip,
+        proximity=proximity,
         dropout=dropout,
     )
 

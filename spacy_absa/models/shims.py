@@ -15,7 +15,7 @@ from thinc.api import Optimizer, PyTorchShim, get_torch_default_device
 from torch import Tensor, nn
 from transformers.initialization import no_init_weights
 
-from ..nn.dropout import use_fast_dropout
+from ..nn.cpu import adapt_to_cpu
 from ..nn.network import Labels, Network
 from .wordpieces import Splitter
 
@@ -123,7 +123,8 @@ class EncoderShim(HFShim):
 
     def _prepare(self) -> None:
         self._model.get_input_embeddings().requires_grad_(not self.freeze_embeddings)
-        use_fast_dropout(self._model)
+        if self.device.type == "cpu":
+            adapt_to_cpu(self._model)
         self.splitter = Splitter(self._hfmodel.tokenizer.backend_tokenizer)
         self._half_copy = None
 

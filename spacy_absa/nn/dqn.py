@@ -102,9 +102,9 @@ class DQN(Network):
         return (probs[..., :1] * probs[..., 1:]).flatten(1)
 
     @torch.no_grad()
-    def play(self, probs: Tensor, cost: float, epsilon: float = 0.0) -> list[Episode]:
+    def play(self, probs: Tensor, epsilon: float = 0.0) -> list[Episode]:
         def q_values(texts: Tensor, emitted: Tensor) -> Tensor:
-            return self.policy(probs[texts], emitted, cost)[0]
+            return self.policy(probs[texts], emitted)[0]
 
         return self.tree.roll_out(q_values, len(probs), epsilon)
 
@@ -112,7 +112,9 @@ class DQN(Network):
         logits, evidence = self.reader(tokens, task.scopes)
         probs = self.leaf_probs(logits)
         if task.decoder == "policy":
-            episodes = self.play(probs, task.threshold)
+            # Scale the odds so that the threshold falls where the policy expects COST.
+            shift = probs.new_tensor([COST, task.threshold]).logit(1e-12).diff()
+            episodes = self.play((probs.logit(1e-6) - shift).sigmoid())
         else:
             margins = functional.pad(probs - task.threshold, (0, 1))
             episodes = self.tree.roll_out(lambda texts, _: margins[texts], len(probs))
@@ -152,7 +154,7 @@ class DQN(Network):
         Returns the mean TD loss, the mean cross-entropy of the corrected logits and
         the mean reward of the new episodes.
         """
-        played = list(enumerate(self.play(probs, COST, self.epsilon)))
+        played = list(enumerate(self.play(probs, self.epsilon)))
         stored = [
             (text, episode)
             for text, key in enumerate(keys)
@@ -166,11 +168,11 @@ class DQN(Network):
         reward = rewards(steps.before, steps.after, gold, self.delta)
         with torch.no_grad():
             # Double Q-learning: the policy picks, and the target network values.
-            next_q, _ = self.policy(probs, steps.after, COST)
+            next_q, _ = self.policy(probs, steps.after)
             picked = self.tree.choose(next_q, self.tree.legal(steps.after))
-            future = self.target(probs, steps.after, COST)[0].gather(1, picked[:, None])
+            future = self.target(probs, steps.after)[0].gather(1, picked[:, None])
             target = reward + GAMMA * future[:, 0] * (steps.actions != self.tree.stop)
-        q, logits = self.policy(probs, steps.before, COST)
+        q, logits = self.policy(probs, steps.before)
         td = functional.huber_loss(q.gather(1, steps.actions[:, None])[:, 0], target)
 
         open_leaves = self.tree.legal(steps.before)[:, :-1]

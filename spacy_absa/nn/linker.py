@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from .network import Labels, Network
 from .ranges import pool
-from .tagger import Tagger
+from .tagger import Layout, Tagger
 
 Range = tuple[int, int]
 
@@ -28,7 +28,7 @@ class Pair(NamedTuple):
 
 
 class LinkTask(NamedTuple):
-    segments: Tensor  # [s, 2]
+    layout: Layout
     terms: list[Range]  # terms that are already known
     unsearched: set[Range]  # the segments in which to look for terms
 
@@ -41,7 +41,7 @@ class Links(NamedTuple):
 
 
 class LinkLesson(NamedTuple):
-    segments: Tensor  # [s, 2]
+    layout: Layout
     links: list[tuple[Pair, int | None, int | None]]  # with category and polarity
     all_terms: list[Range]  # the scopes in which every term is labelled
     all_links: list[Range]  # those in which every opinion is, too
@@ -74,8 +74,8 @@ def _distance(pair: Pair) -> int:
     return side + min(gap.bit_length(), N_DISTANCES - 1)
 
 
-def _find(tagger: Tagger, tokens: Tensor, segments: Tensor) -> list[Range]:
-    return [(start, end) for start, end in tagger.find(tokens, segments)[0].tolist()]
+def _find(tagger: Tagger, tokens: Tensor, layout: Layout) -> list[Range]:
+    return [(start, end) for start, end in tagger.find(tokens, layout)[0].tolist()]
 
 
 class Linker(Network):
@@ -111,18 +111,18 @@ class Linker(Network):
         features = torch.cat([term + setting, opinion, term * opinion], -1)
         return self.dropout(self.hidden(features))
 
-    def _find_opinions(self, tokens: Tensor, segments: Tensor) -> list[Range]:
+    def _find_opinions(self, tokens: Tensor, layout: Layout) -> list[Range]:
         if not self.has_opinion_words:
             return []
-        return _find(self.opinion_tagger, tokens, segments)
+        return _find(self.opinion_tagger, tokens, layout)
 
     def predict(self, tokens: Tensor, task: LinkTask) -> Links:
         terms = list(task.terms)
         if task.unsearched:
-            found = _find(self.term_tagger, tokens, task.segments)
+            found = _find(self.term_tagger, tokens, task.layout)
             terms += [t for scope in task.unsearched for t in _within(found, scope)]
-        scopes = [(start, end) for start, end in task.segments.tolist()]
-        opinions = self._find_opinions(tokens, task.segments)
+        scopes = [(start, end) for start, end in task.layout.segments.tolist()]
+        opinions = self._find_opinions(tokens, task.layout)
         pairs = list(candidate_pairs(scopes, terms, opinions))
         hidden = self(tokens, pairs)
         scores, categories = self.category(hidden).softmax(-1).max(-1)
@@ -131,7 +131,7 @@ class Linker(Network):
 
     def loss(self, tokens: Tensor, lesson: LinkLesson) -> tuple[Tensor, dict]:
         def ranges(spans: list[Range]) -> Tensor:
-            return lesson.segments.new_tensor(spans).view(-1, 2)
+            return lesson.layout.segments.new_tensor(spans).view(-1, 2)
 
         gold = [pair for pair, _, _ in lesson.links]
         terms = [pair.term for pair in gold if pair.term]
@@ -142,8 +142,8 @@ class Linker(Network):
         )
 
         # The taggers' own mistakes are the wrong pairs that prediction will meet.
-        terms += _find(self.term_tagger, tokens, lesson.segments)
-        opinions += self._find_opinions(tokens, lesson.segments)
+        terms += _find(self.term_tagger, tokens, lesson.layout)
+        opinions += self._find_opinions(tokens, lesson.layout)
         scopes = lesson.all_links if self.has_opinion_words else lesson.all_terms
         candidates = list(candidate_pairs(scopes, terms, opinions))
         if not gold and not candidates:
@@ -159,7 +159,7 @@ class Linker(Network):
             known = [
                 i for i, link in enumerate(lesson.links) if link[column] is not None
             ]
-            targets = lesson.segments.new_tensor(
+            targets = lesson.layout.segments.new_tensor(
                 [lesson.links[i][column] for i in known]
             )
             loss += functional.cross_entropy(

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from .mdp import COST
 from .ranges import Evidence, map_padded, strongest
 
 
@@ -60,13 +61,11 @@ class Policy(nn.Module):
         self.residual = nn.Parameter(torch.zeros(*leaves, width))
         self.values = nn.Parameter(torch.zeros(3, width))
 
-    def forward(
-        self, probs: Tensor, emitted: Tensor, cost: float
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, probs: Tensor, emitted: Tensor) -> tuple[Tensor, Tensor]:
         """Both [b, leaves] -> Q [b, leaves + 1], and the leaves' corrected logits."""
         state = torch.cat([emitted, probs.detach()], -1)
         hidden = self.hidden(state @ self.input.flatten(0, 2))
         logits = probs.logit(1e-6) + hidden @ self.residual.flatten(0, 1).T
         stop, value, slope = (hidden @ self.values.T).split(1, -1)
-        leaves = value + (1 + slope) * (logits.sigmoid() - cost)
+        leaves = value + (1 + slope) * (logits.sigmoid() - COST)
         return torch.cat([leaves, stop], -1), logits

@@ -1,6 +1,7 @@
 """AS-Reasoner, from "Attention-based Sentiment Reasoner for aspect-based sentiment
 analysis". Equation numbers are the paper's."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import torch
@@ -20,15 +21,16 @@ class ReasonerLayer(nn.Module):
         self.scorers = nn.ModuleList(nn.Linear(3 * width, n) for n in rows[attention])
 
     def forward(
-        self, tokens: Tensor, aspect: Tensor, memory: Tensor, mask: Tensor
+        self, tokens: Tensor, aspect: Tensor, memory: Tensor, bias: Tensor
     ) -> tuple[Tensor, Tensor]:
         """tokens [b, t, w], aspect and memory [b, w] -> reading [b, w], and the
-        attention [b, t]. Padding is on the right, where the LSTM gets to it last."""
+        attention [b, t]. `bias` [b, t] is added to the attention scores. It is -inf on
+        padding, which is on the right, where the LSTM gets to it last."""
         aspect, memory = (x[:, None].expand_as(tokens) for x in (aspect, memory))
         states, _ = self.encoder(torch.cat([tokens, aspect], -1))  # Eq. 3
         features = torch.cat([aspect, states, memory], -1)
         scores = torch.stack([s(features).amax(-1).relu() for s in self.scorers])
-        weights = scores.masked_fill(~mask, -torch.inf).softmax(-1)  # Eq. 8, 11
+        weights = (scores + bias).softmax(-1)  # Eq. 8, 11
         reading = (weights.sum(0)[:, None] @ states)[:, 0]  # Eq. 9, 12
         return reading, weights.mean(0)
 
@@ -61,9 +63,16 @@ class Reasoner(nn.Module):
         self.output = nn.Linear(width, n_classes)
 
     def forward(
-        self, tokens: Tensor, aspects: Tensor, contexts: Tensor
+        self,
+        tokens: Tensor,
+        aspects: Tensor,
+        contexts: Tensor,
+        prior: Callable[[Tensor, Tensor], Tensor] | None = None,
     ) -> tuple[Tensor, Evidence]:
-        """tokens [n, d], aspects [a, d], contexts [a, 2] -> logits [a, classes]."""
+        """tokens [n, d], aspects [a, d], contexts [a, 2] -> logits [a, classes].
+
+        `prior(aspect indices [b], rows [b, t])` biases the attention.
+        """
         if not len(aspects) or not self.layers:
             rows = contexts[:, :1].expand(-1, EVIDENCE_SIZE)
             logits = tokens.new_zeros(len(aspects), self.output.out_features)
@@ -74,8 +83,9 @@ class Reasoner(nn.Module):
         def read(members: Tensor, rows: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
             words, aspect = tokens[rows], aspects[members]
             memory = self.first_memory.expand_as(aspect)
+            bias = torch.where(mask, prior(members, rows) if prior else 0.0, -torch.inf)
             for layer in self.layers:
-                memory, attention = layer(words, aspect, memory, mask)  # Eq. 5
+                memory, attention = layer(words, aspect, memory, bias)  # Eq. 5
             return memory, *strongest(attention, rows)
 
         memory, *evidence = map_padded(read, contexts)

@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -6,6 +8,11 @@ from .ranges import expand, pool
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 UNKNOWN = -100
+
+
+class Layout(NamedTuple):
+    segments: Tensor  # [s, 2]
+    is_word: Tensor  # [tokens], False for punctuation, emoji and markup
 
 
 class Tagger(nn.Module):
@@ -30,13 +37,16 @@ class Tagger(nn.Module):
         )
 
     @torch.no_grad()
-    def find(self, tokens: Tensor, segments: Tensor) -> tuple[Tensor, Tensor]:
-        """Spans [n, 2], none across two segments, and their probabilities [n]."""
+    def find(self, tokens: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Spans [n, 2] and their probabilities [n]. Each lies in one segment, and
+        begins and ends with a word."""
         log_probs = self.layers(tokens).log_softmax(-1)
         tagged = log_probs[:, OUTSIDE].exp() < 0.5
-        continues = tagged & tagged.roll(1)
-        continues &= log_probs[:, INSIDE] > log_probs[:, BEGIN]
-        continues[segments[:, 0]] = False
+        inside = log_probs[:, INSIDE] > log_probs[:, BEGIN]
+        inside[layout.segments[:, 0]] = False
+        words = tagged & layout.is_word
+        tagged = words | tagged & inside & words.roll(1) & (words & inside).roll(-1)
+        continues = tagged & inside & tagged.roll(1)
         starts = (tagged & ~continues).nonzero()
         ends = (tagged & ~continues.roll(-1)).nonzero() + 1
         spans = torch.cat([starts, ends], dim=1)

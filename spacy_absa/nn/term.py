@@ -7,14 +7,14 @@ from torch.nn import functional
 from .network import Labels, Network
 from .ranges import Evidence, pool
 from .reasoner import Reasoner
-from .tagger import UNKNOWN, Tagger
+from .tagger import UNKNOWN, Layout, Tagger
 
 # Tokens read on each side of a term. It keeps a text with no full stops linear.
 CONTEXT = 48
 
 
 class TermTask(NamedTuple):
-    segments: Tensor  # [s, 2]
+    layout: Layout
     given: Tensor  # [n, 2], spans to judge
     find: bool  # whether to look for further spans
 
@@ -42,11 +42,13 @@ class TermNetwork(Network):
         labels: Labels,
         *,
         skip: bool,
+        proximity: float,
         dropout: float,
         **reasoner: Any,
     ) -> None:
         super().__init__()
         n_classes = len(labels["polarities"])
+        self.proximity = proximity
         self.tagger = Tagger(token_width, dropout)
         self.reasoner = Reasoner(token_width, n_classes, dropout=dropout, **reasoner)
         self.skip = (
@@ -64,7 +66,12 @@ class TermNetwork(Network):
         last = segment_ends[torch.searchsorted(segment_ends, ends)]
         contexts = [first.maximum(starts - CONTEXT), last.minimum(ends + CONTEXT)]
         aspects = pool(tokens, spans, "sum")  # Eq. 1
-        logits, evidence = self.reasoner(tokens, aspects, torch.stack(contexts, 1))
+
+        def prior(members: Tensor, rows: Tensor) -> Tensor:
+            distances = (starts[members, None] - rows).maximum(rows + 1 - ends[members, None])
+            return -self.proximity * distances.clamp(min=0)
+
+        logits, evidence = self.reasoner(tokens, aspects, torch.stack(contexts, 1), prior)
         if self.skip is not None:
             logits = logits + self.skip(aspects / (ends - starts)[:, None])
         return logits, evidence
@@ -72,10 +79,10 @@ class TermNetwork(Network):
     def predict(self, tokens: Tensor, task: TermTask) -> Terms:
         spans, span_scores = task.given, tokens.new_ones(len(task.given))
         if task.find:
-            found, scores = self.tagger.find(tokens, task.segments)
+            found, scores = self.tagger.find(tokens, task.layout)
             spans = torch.cat([spans, found])
             span_scores = torch.cat([span_scores, scores])
-        logits, evidence = self.judge(tokens, spans, task.segments)
+        logits, evidence = self.judge(tokens, spans, task.layout.segments)
         scores, polarities = logits.softmax(-1).max(-1)  # Eq. 14
         return Terms(spans, polarities, span_scores * scores, evidence)
 

@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations import get_record, set_items
-from ..models.batch import Batch
+from ..models.batch import Batch, is_word
 from ..models.heads import Head
 from ..models.segmenter import Segmenter
 from ..nn.network import Labels
@@ -54,13 +54,13 @@ def collect_names(items: Sequence[Item]) -> Labels:
 
 
 def evidence_items(batch: Batch, evidence: Evidence) -> Iterator[list[Item]]:
-    starts, ends = batch.starts, batch.ends
+    words, starts, ends = batch.words, batch.starts, batch.ends
     weights = evidence.weights.double().round(decimals=4).tolist()
     for rows, own in zip(evidence.rows.tolist(), weights):
         yield [
             {"start": starts[row], "end": ends[row], "weight": weight}
             for row, weight in zip(rows, own)
-            if weight
+            if weight and is_word(words[row])
         ]
 
 

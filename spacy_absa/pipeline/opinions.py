@@ -7,7 +7,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..annotations import get_record
-from ..models.batch import Batch, Range, range_tensor
+from ..models.batch import Batch, Range
 from ..nn.linker import LinkLesson, LinkTask, Pair
 from ..nn.network import Labels
 from ..records import (
@@ -20,7 +20,7 @@ from ..records import (
 )
 from .base import AbsaPipe, check_threshold, collect_names, default_config
 
-THRESHOLD = 0.35
+THRESHOLD = 0.55
 
 
 @Language.factory(
@@ -60,7 +60,7 @@ class OpinionsPipe(AbsaPipe):
         return {**collect_names(links), "opinion_words": has_words}
 
     def _make_lesson(self, batch: Batch, records: list[Record]) -> LinkLesson:
-        lesson = LinkLesson(range_tensor(batch.segments), [], [], [])
+        lesson = LinkLesson(batch.layout(), [], [], [])
         for i, record in enumerate(records):
             if "opinions" not in record or not batch.doc_segments[i]:
                 continue
@@ -95,7 +95,7 @@ class OpinionsPipe(AbsaPipe):
                 unsearched.update(batch.doc_segments[i])
             else:
                 terms |= {batch.locate(i, t): t for t in known if not t.get("queried")}
-        task = LinkTask(range_tensor(batch.segments), list(terms), unsearched)
+        task = LinkTask(batch.layout(), list(terms), unsearched)
         links = self.model.predict((batch, task))
 
         best, polarities = (x.tolist() for x in links.polarities.max(-1))

@@ -82,7 +82,7 @@ class TermPipe(AbsaPipe):
     def _predict_items(self, batch: Batch) -> Iterator[tuple[int, Item]]:
         given = [(i, s) for i, doc in enumerate(batch.docs) for s in self._given(doc)]
         task = TermTask(
-            range_tensor(batch.segments),
+            batch.layout(),
             range_tensor([batch.locate(i, span) for i, span in given]),
             find=not self.candidates_key,
         )

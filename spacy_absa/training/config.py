@@ -6,6 +6,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.util import load_config
 from thinc.api import Config
 
@@ -13,6 +14,7 @@ from ..data.datasets import Dataset
 from ..languages import tokenizer_config
 
 ENCODER = "absa_transformer"
+HEADS = ("absa_term", "absa_triples", "absa_categories", "absa_opinions")
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODERS = {"zh": "google-bert/bert-base-chinese"}
 TEXT_WINDOW = 510
@@ -38,30 +40,49 @@ def fill_config(
     *,
     encoder: str | None = None,
     components: Sequence[str] | None = None,
+    start: str | None = None,
     overrides: dict[str, Any] | None = None,
 ) -> Config:
     """Set the language, encoder, unit, components and number of steps.
 
-    `overrides` are dotted keys, as for `spacy train`, and have the last word.
+    `start` is a trained pipeline to go on from. `overrides` are dotted keys, as for
+    `spacy train`, and have the last word.
     """
     config = read_config(name)
-    if encoder is None and dataset.lang != config["nlp"]["lang"]:
-        encoder = ENCODERS.get(dataset.lang, MULTILINGUAL_ENCODER)
-    config["nlp"] |= {"lang": dataset.lang, "tokenizer": tokenizer_config(dataset.lang)}
+    _choose_components(config, dataset, components)
+    if dataset.lang != config["nlp"]["lang"]:
+        config["nlp"]["lang"] = dataset.lang
+        config["nlp"]["tokenizer"] = tokenizer_config(dataset.lang)
+        config["paths"]["vectors"] = None
+        default = ENCODERS.get(dataset.lang, MULTILINGUAL_ENCODER)
+    else:
+        default = None
     config["absa"]["segmenter"]["unit"] = dataset.unit
-    _choose_components(config, components or dataset.components)
     if ENCODER in config["components"]:
-        _choose_encoder(config, encoder, dataset.unit)
-    return finish_config(config, dataset, overrides or {})
+        _choose_encoder(config, encoder or default, dataset.unit)
+    elif encoder or start:
+        raise ValueError(f"The config {name} has no encoder to choose or to adapt.")
+    if start:
+        _start_from(config, start)
+    overrides = overrides or {}
+    text = config.to_str(interpolate=False)
+    config = Config().from_str(text, interpolate=False, overrides=overrides)
+    _count_steps(config["training"], len(dataset.splits["train"]), overrides)
+    return config
 
 
-def _choose_components(config: Config, heads: Sequence[str]) -> None:
+def _choose_components(
+    config: Config, dataset: Dataset, asked: Sequence[str] | None
+) -> None:
     blocks = config["components"]
-    if unknown := [name for name in heads if name not in blocks]:
+    heads = asked or [name for name in dataset.components if name in blocks]
+    if not heads or not set(heads) <= set(blocks):
         raise ValueError(
-            f"The config has no component {unknown[0]!r}. It has {', '.join(blocks)}."
+            f"Cannot train {', '.join(asked or dataset.components)} with this config, "
+            f"which has {', '.join(blocks)}."
         )
-    config["components"] = {n: b for n, b in blocks.items() if n in (ENCODER, *heads)}
+    others = [name for name in blocks if name not in HEADS]
+    config["components"] = {n: b for n, b in blocks.items() if n in (*others, *heads)}
     config["nlp"]["pipeline"] = list(config["components"])
 
 
@@ -78,18 +99,24 @@ def _choose_encoder(config: Config, encoder: str | None, unit: str) -> None:
     model["name"] = encoder
 
 
-def finish_config(
-    config: Config, dataset: Dataset, overrides: dict[str, Any]
-) -> Config:
-    """Apply the overrides, and turn epochs into steps, which the schedules count."""
-    config = Config().from_str(
-        config.to_str(interpolate=False), interpolate=False, overrides=overrides
-    )
-    training = config["training"]
+def _start_from(config: Config, pipeline: str) -> None:
+    """Source what the pipeline has. Its heads that the new labels do not train are
+    left out, as the encoder will move away from them."""
+    trained = spacy.load(pipeline).config.interpolate()
+    model = trained["components"].get(ENCODER, {}).get("model", {})
+    if "name" not in model:
+        raise ValueError(f"{pipeline} has no unoptimised {ENCODER!r} to adapt.")
+    config["nlp"] |= {key: trained["nlp"][key] for key in ("lang", "tokenizer")}
+    config["absa"]["segmenter"] = model["segmenter"]
+    _choose_encoder(config, model["name"], model["segmenter"]["unit"])
+    for name in config["components"].keys() & trained["components"].keys():
+        config["components"][name] = {"source": pipeline}
+
+
+def _count_steps(training: dict[str, Any], n_texts: int, overrides: dict) -> None:
+    """Turn epochs into steps, which is what the schedules count."""
     if "training.max_steps" not in overrides and training["max_epochs"] > 0:
-        n_batches = math.ceil(
-            len(dataset.splits["train"]) / training["batcher"]["size"]
-        )
+        n_batches = math.ceil(n_texts / training["batcher"]["size"])
         least = 1 if "training.max_epochs" in overrides else MIN_STEPS
         training["max_steps"] = max(training["max_epochs"] * n_batches, least)
     training["max_epochs"] = 0
@@ -98,4 +125,3 @@ def finish_config(
         frequency = max(1, training["max_steps"] // N_EVALUATIONS)
         training["eval_frequency"] = frequency
         training["max_steps"] -= training["max_steps"] % frequency
-    return config

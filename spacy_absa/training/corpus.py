@@ -1,8 +1,10 @@
 """Examples and batches for training and evaluation."""
 
+import math
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from spacy.language import Language
@@ -14,6 +16,9 @@ from spacy.util import minibatch, registry
 from ..annotations import get_record
 from ..pipeline.categories import CategoriesPipe
 from ..records import Record
+from .joining import join_some
+
+POOLED_BATCHES = 8
 
 
 @registry.readers("spacy-absa.Corpus.v1")
@@ -56,16 +61,21 @@ def _with_queries(nlp: Language, reference: Doc) -> Example:
 
 
 @registry.batchers("spacy-absa.batch_by_length.v1")
-def build_batcher(size: int, pool: int = 8) -> Callable:
-    """Batches of `size` texts. Those of every `pool` batches are sorted by length,
-    which saves padding and keeps the batches varied."""
-    return partial(_batch_by_length, size, pool)
+def build_batcher(
+    size: int, join: float = 0.0, joiners: Sequence[str] = (",",)
+) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
+    """Batches made from `size` texts each, of which a share of `join` are joined in
+    pairs. A few batches at a time are sorted by length, which saves padding."""
+    return partial(_batch_by_length, size, join, joiners)
 
 
 def _batch_by_length(
-    size: int, pool: int, examples: Iterable[Example]
+    size: int, join: float, joiners: Sequence[str], examples: Iterable[Example]
 ) -> Iterator[list[Example]]:
-    for pooled in minibatch(examples, size * pool):
-        batches = list(minibatch(sorted(pooled, key=len), size))
+    for pool in minibatch(examples, size * POOLED_BATCHES):
+        joined = sorted(join_some(pool, join, joiners), key=len)
+        n_batches = min(math.ceil(len(pool) / size), len(joined))
+        bounds = [i * len(joined) // n_batches for i in range(n_batches + 1)]
+        batches = [joined[start:end] for start, end in pairwise(bounds)]
         random.shuffle(batches)
         yield from batches

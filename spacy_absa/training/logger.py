@@ -28,6 +28,8 @@ def build_logger(output: str | None = None) -> Callable:
 def _start(
     output: Path | None, nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
 ) -> tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]:
+    # Training again from the saved config must not overwrite this run.
+    nlp.config["training"]["logger"]["output"] = None
     weights = nlp.config["training"]["score_weights"]
     score_names = [name for name, weight in weights.items() if weight is not None]
     figures: dict[str, list[float]] = defaultdict(list)

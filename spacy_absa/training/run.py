@@ -3,7 +3,6 @@
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
 
 from spacy.language import Language
 from spacy.training import loop
@@ -16,12 +15,7 @@ from .corpus import make_examples
 
 
 def train(
-    config: Config,
-    dataset: Dataset,
-    output: Path,
-    *,
-    gpu_id: int = -1,
-    stdout: IO = sys.stdout,
+    config: Config, dataset: Dataset, output: Path, *, gpu_id: int = -1
 ) -> Path:
     """Train, and return the folder of the pipeline that did best on the dev set."""
     config = config.copy()
@@ -38,7 +32,7 @@ def train(
         _add_new_labels(nlp, config, dataset)
         nlp.meta["description"] = f"Aspect-based sentiment, trained on {dataset.name}."
         nlp.meta["notes"] = dataset.terms_of_use
-        loop.train(nlp, use_gpu=gpu_id, stdout=stdout)
+        loop.train(nlp, use_gpu=gpu_id, stdout=sys.stdout)
     return output / "model-best"
 
 

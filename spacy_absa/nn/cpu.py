@@ -1,0 +1,62 @@
+"""Faster stand-ins for the two steps of a transformer that a CPU does badly."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AttentionInterface, AttentionMaskInterface
+from transformers.masking_utils import eager_mask
+
+ATTENTION = "spacy_absa_cpu"
+# Other architectures may add to attention what `_attention` does not know of.
+_PLAIN_ATTENTION = ("bert", "roberta", "xlm-roberta")
+
+
+def fast_dropout(x: Tensor, p: float) -> Tensor:
+    """Cuts each random number into four. PyTorch draws one for every element, on
+    one thread, and spends up to a third of a training step on it."""
+    if not (x.is_cpu and 0 < p < 1):
+        return functional.dropout(x, p)
+    bits = torch.empty(x.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+    draws = bits.view(torch.int16)[: x.numel()].view(x.shape)
+    return x * ((draws >= round((p - 0.5) * 2**16)).to(x.dtype) / (1 - p))
+
+
+class FastDropout(nn.Dropout):
+    def forward(self, input: Tensor) -> Tensor:
+        return fast_dropout(input, self.p) if self.training else input
+
+
+def _attention(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    *,
+    scaling: float,
+    dropout: float = 0.0,
+    **kwargs: Any,
+) -> tuple[Tensor, None]:
+    """The fused kernel has a fixed cost that sentences are too short to repay."""
+    scores = (query * scaling) @ key.mT  # [b, heads, t, t]
+    if mask is not None:
+        scores += mask
+    # A bf16 softmax is vectorised 32 wide, and slow on whatever is left over.
+    if scores.dtype == torch.bfloat16 and 16 <= scores.shape[-1] < 128:
+        scores = scores.float()
+    weights = fast_dropout(scores.softmax(-1).to(value.dtype), dropout)
+    return (weights @ value).transpose(1, 2).contiguous(), None
+
+
+AttentionInterface.register(ATTENTION, _attention)
+AttentionMaskInterface.register(ATTENTION, eager_mask)
+
+
+def adapt_to_cpu(transformer: Any) -> None:
+    if transformer.config.model_type in _PLAIN_ATTENTION:
+        transformer.set_attn_implementation(ATTENTION)
+    for name, layer in list(transformer.named_modules()):
+        if type(layer) is nn.Dropout:
+            transformer.set_submodule(name, FastDropout(layer.p).train(layer.training))

@@ -1,0 +1,65 @@
+import pytest
+from spacy.util import load_model_from_config
+
+from spacy_absa.data.datasets import Dataset
+from spacy_absa.training.config import fill_config, read_config
+from spacy_absa.training.optimizer import build_optimizer
+
+
+def dataset(lang="en", unit="sentence", n_texts=1600):
+    splits = {"train": [{}] * n_texts}
+    return Dataset("x", lang, unit, ("absa_term", "absa_triples"), "", splits)
+
+
+@pytest.mark.parametrize("name", ["cpu", "gpu", "paper"])
+def test_each_config_builds_unaided(name):
+    assert (
+        "absa_term"
+        in load_model_from_config(read_config(name), auto_fill=True).pipe_names
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "lang", "encoder", "rate_of"),
+    [
+        ("cpu", "en", "all-MiniLM-L6-v2", "cpu"),
+        ("gpu", "en", "roberta-base", "gpu"),
+        ("cpu", "vi", "xlm-roberta-base", "gpu"),
+        ("gpu", "zh", "bert-base-chinese", "gpu"),
+    ],
+)
+def test_the_language_chooses_the_encoder_and_its_rate(name, lang, encoder, rate_of):
+    config = fill_config(dataset(lang, "text"), name)
+    nlp = load_model_from_config(config, auto_fill=True)
+    model = nlp.config.interpolate()["components"]["absa_transformer"]["model"]
+    assert (nlp.lang, model["name"].split("/")[1]) == (lang, encoder)
+    assert (model["segmenter"]["unit"], model["window"]) == ("text", 510)
+    assert (
+        config["training"]["optimizer"] == read_config(rate_of)["training"]["optimizer"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("overrides", "steps"),
+    [({"training.max_epochs": 2}, 200), ({"training.max_steps": 21}, 21)],
+)
+def test_the_schedule_ends_at_an_evaluated_step(overrides, steps):
+    training = fill_config(dataset(), overrides=overrides).interpolate()["training"]
+    assert training["max_steps"] == training["optimizer"]["total_steps"]
+    assert training["max_steps"] == pytest.approx(steps, abs=1)
+    assert training["max_steps"] % training["eval_frequency"] == 0
+
+
+def test_the_rate_warms_up_and_decays():
+    optimizer, rates = build_optimizer(100, learn_rate=1.0), []
+    for _ in range(100):
+        rates.append(optimizer.learn_rate)
+        optimizer.step_schedules()
+    assert (rates[0], rates[7], rates[-1]) == pytest.approx((1 / 8, 1, 1 / 93))
+
+
+def test_wrong_names_are_refused():
+    with pytest.raises(ValueError, match="cpu, gpu, paper"):
+        fill_config(dataset(), "tpu")
+    with pytest.raises(ValueError, match="Cannot train absa_terms"):
+        fill_config(dataset(), components=["absa_terms"])
