@@ -13,9 +13,7 @@ from torch import Tensor
 
 from ..nn.tagger import Layout
 from ..records import Item
-from .segmenter import Segmenter
-
-Range = tuple[int, int]
+from .segmenter import Range, Segmenter
 
 _UNSEEN = re.compile(
     r"[\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe0f\ufeff]"
@@ -68,22 +66,23 @@ class Batch:
 
     def _add(self, doc: Doc, segmenter: Segmenter) -> None:
         first = len(self.words)
-        for token in doc:
-            text = token.text
-            if word := normalize(text):
-                self.words.append(word)
-                self.starts.append(token.idx)
-                self.ends.append(token.idx + len(text))
-                self.token_indices.append(self.n_tokens + token.i)
-        last = len(self.words)
-        cuts = [
-            bisect_left(self.token_indices, self.n_tokens + i, first)
-            for i in segmenter(doc)
-        ]
-        self.owners += [len(self.extents)] * (last - first)
-        self.extents.append((first, last))
-        bounds = pairwise([first, *cuts, last])
-        self.doc_segments.append([(start, end) for start, end in bounds if start < end])
+        tokens = [(token.text, token.idx) for token in doc]
+        segments = []
+        for start, end in segmenter(doc):
+            start_row = len(self.words)
+            for i, (text, offset) in enumerate(
+                tokens[start:end], self.n_tokens + start
+            ):
+                if word := normalize(text):
+                    self.words.append(word)
+                    self.starts.append(offset)
+                    self.ends.append(offset + len(text))
+                    self.token_indices.append(i)
+            if len(self.words) > start_row:
+                segments.append((start_row, len(self.words)))
+        self.owners += [len(self.extents)] * (len(self.words) - first)
+        self.extents.append((first, len(self.words)))
+        self.doc_segments.append(segments)
         self.n_tokens += len(doc)
 
     def layout(self) -> Layout:
@@ -98,12 +97,14 @@ class Batch:
         start = bisect_right(self.ends, item["start"], first, last)
         end = bisect_left(self.starts, item["end"], first, last)
         doc = self.docs[doc_index]
-        if start >= end or not 0 <= item["start"] < item["end"] <= _length(doc):
+        if not 0 <= item["start"] < item["end"] <= _length(doc):
             raise ValueError(
-                f"The offsets {item['start']}-{item['end']} do not mark any words of "
-                f"the text {doc.text[:80]!r}."
+                f"The offsets {item['start']}-{item['end']} are no span of the text "
+                f"{doc.text[:80]!r}."
             )
-        return start, end
+        # A span of nothing that is read, such as a bullet, stands for the next word.
+        start = min(start, last - 1)
+        return start, max(end, start + 1)
 
     def offsets(self, rows: Sequence[int]) -> Item:
         return {"start": self.starts[rows[0]], "end": self.ends[rows[1] - 1]}

@@ -13,7 +13,7 @@ from thinc.shims import Shim
 from torch import Tensor
 
 from ..nn.ranges import length_groups, pool
-from .batch import Batch, tensor
+from .batch import Batch
 from .segmenter import Segmenter
 from .shims import EncoderShim
 from .wordpieces import Wordpieces
@@ -83,14 +83,11 @@ def _forward(
         )
     settings = shim.settings
     batch = Batch(docs, settings["segmenter"])
-    # Tokens that the transformer does not see, such as white space, stay zero.
-    shape = batch.n_tokens, model.get_dim("nO")
-    vectors = torch.zeros(shape, device=get_torch_default_device())
-    if batch.words:
-        pieces = shim.splitter.split(batch, settings["window"], settings["lowercase"])
-        if pieces.windows:
-            with torch.set_grad_enabled(is_train):
-                vectors[tensor(batch.token_indices)] = _encode(shim, pieces, is_train)
+    pieces = shim.splitter.split(batch, settings["window"], settings["lowercase"])
+    with torch.set_grad_enabled(is_train):
+        by_piece = _encode(shim, pieces, model.get_dim("nO"), is_train)
+        ranges = torch.from_numpy(pieces.token_pieces).to(by_piece.device)
+        vectors = pool(by_piece, ranges, "mean")
 
     def backprop(d_vectors: Vectors) -> list[Doc]:
         if vectors.requires_grad:
@@ -100,12 +97,13 @@ def _forward(
     return split_by_doc(torch2xp(vectors.detach(), ops=model.ops), docs), backprop
 
 
-def _encode(shim: Any, pieces: Wordpieces, is_train: bool) -> Tensor:
-    """Run the windows in groups of equal length, and average each word's pieces."""
+def _encode(shim: Any, pieces: Wordpieces, width: int, is_train: bool) -> Tensor:
+    """Run the windows in groups of similar length: one vector for each piece."""
     device = get_torch_default_device()
     windows = numpy.array(pieces.windows).reshape(-1, 4)
     lengths = (windows[:, 1] - windows[:, 0] + 2).tolist()
-    outputs, sources = [], []
+    # The last row takes the markers, the padding and what windows do not keep.
+    by_piece = torch.empty(len(pieces.ids) + 1, width, device=device)
     for group in length_groups(lengths, shim.settings["max_batch_items"]):
         start, end, kept_start, kept_end = windows[group].T[..., None]
         source = start + numpy.arange(-1, lengths[group[-1]] - 1)  # [b, t]
@@ -117,8 +115,6 @@ def _encode(shim: Any, pieces: Wordpieces, is_train: bool) -> Tensor:
         hidden = shim.encode(*inputs, is_train)
         if shim.settings["pooling"] == "cls":
             hidden = hidden[:, :1].expand_as(hidden)
-        outputs.append(hidden.flatten(0, 1))
-        sources.append(numpy.where(kept, source, len(pieces.ids)).ravel())
-    in_order = numpy.concatenate(sources).argsort()[: len(pieces.ids)]
-    hidden = torch.cat(outputs).index_select(0, torch.from_numpy(in_order).to(device))
-    return pool(hidden.float(), torch.from_numpy(pieces.word_pieces).to(device), "mean")
+        rows = torch.from_numpy(numpy.where(kept, source, len(pieces.ids))).to(device)
+        by_piece.index_copy_(0, rows.flatten(), hidden.flatten(0, 1).float())
+    return by_piece

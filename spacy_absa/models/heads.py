@@ -139,10 +139,15 @@ def _forward(model: Head, X: tuple[Batch, Any], is_train: bool) -> tuple[Any, Ca
     # A head's own tok2vec is given one segment at a time, like the shared encoder.
     docs = batch.docs if listens else batch.segment_docs()
     arrays, backprop_arrays = tok2vec(docs, is_train)
-    vectors = xp2torch(
-        model.ops.xp.concatenate([array for array in arrays if len(array)]),
-        requires_grad=is_train,
-    )
+    arrays = [array for array in arrays if len(array)]
+    joined = arrays[0] if len(arrays) == 1 else model.ops.xp.concatenate(arrays)
+    if listens and not joined.any():
+        # What spaCy's own listeners give when their encoder has not run.
+        raise ValueError(
+            "The encoder that this component listens to has not run. Add or enable "
+            "it, before the component."
+        )
+    vectors = xp2torch(joined, requires_grad=is_train)
     with torch.set_grad_enabled(is_train):
         tokens = vectors
         if len(vectors) > len(batch.words):

@@ -39,8 +39,8 @@ class Listener(TransformerListener):
                 f"This component needs the {self.upstream_name!r} encoder that it was "
                 "trained with, which is missing, disabled, placed after it or from "
                 "another training run. Source both from the same pipeline, encoder "
-                f"first: nlp.add_pipe({self.upstream_name!r}, source=trained). To train "
-                "on a frozen encoder, list it in training.annotating_components."
+                f"first: nlp.add_pipe({self.upstream_name!r}, source=trained). To "
+                "train on a frozen encoder, list it in training.annotating_components."
             )
         vectors, readers = posts[revision]
         readers.discard(self.id)

@@ -10,8 +10,9 @@ from typing import Literal
 from spacy.tokens import Doc
 from spacy.util import registry
 
-# Gives the indices of the tokens that begin a segment, after the first segment.
-Segmenter = Callable[[Doc], list[int]]
+Range = tuple[int, int]
+# Gives ranges of tokens, in order. Tokens between them are not read.
+Segmenter = Callable[[Doc], list[Range]]
 Unit = Literal["sentence", "text"]
 
 # The rules are patterns over a string with one letter for each token: the letter of
@@ -35,6 +36,7 @@ _SENTENCE_END = re.compile(
     r"|p"
 )
 _LIST_ITEM = re.compile(r"_*(?:[be]|i[csd])")
+_MARKER = re.compile(r"(?:^|(?<=[np]))_*(?:b|i[cs])(?=[aA])")
 _WORD = re.compile(r"[aAi]")
 _WRAPPED_LINE_LENGTH = 8
 
@@ -46,18 +48,22 @@ def build_segmenter(unit: Unit = "sentence") -> Segmenter:
     return split_sentences if unit == "sentence" else keep_whole
 
 
-def keep_whole(doc: Doc) -> list[int]:
-    return []
+def keep_whole(doc: Doc) -> list[Range]:
+    return [(0, len(doc))]
 
 
-def split_sentences(doc: Doc) -> list[int]:
+def split_sentences(doc: Doc) -> list[Range]:
     kinds = "".join([_kind(token.text_with_ws) for token in doc])
     ends = {match.end() for match in _SENTENCE_END.finditer(kinds)}
     if "n" in kinds:
         ends.update(_line_ends(kinds))
     # Punctuation with no word of its own stays with its neighbour.
     bounds = pairwise([0, *sorted(ends), len(kinds)])
-    return [start for start, end in bounds if _WORD.search(kinds, start, end)][1:]
+    starts = [start for start, end in bounds if _WORD.search(kinds, start, end)]
+    return [
+        (marker.end() if (marker := _MARKER.match(kinds, start)) else start, end)
+        for start, end in pairwise([0, *starts[1:], len(kinds)])
+    ]
 
 
 @lru_cache(maxsize=1 << 16)

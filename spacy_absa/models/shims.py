@@ -140,7 +140,7 @@ class EncoderShim(HFShim):
     @torch.no_grad()
     def finish_update(self, optimizer: Optimizer) -> None:
         halves = self._half_copy.parameters() if self._half_copy else ()
-        pairs = [
+        pairs: list[tuple[Any, Any]] = [
             (full, half)
             for full, half in zip(self._model.parameters(), halves)
             if half.grad is not None

@@ -14,6 +14,6 @@ def build_word_vectors(width: int, vectors: str | None) -> Model:
     static vectors or, if `vectors` names none, a randomly initialised one."""
     layers: list[Any] = [StaticVectors(width), ragged2list()]
     if vectors is None:
-        table = HashEmbed(width, N_RANDOM_VECTORS, column=0, seed=0)
+        table: Any = HashEmbed(width, N_RANDOM_VECTORS, column=0, seed=0)
         layers = [FeatureExtractor(["LOWER"]), with_array(table)]
     return chain(*layers)

@@ -18,7 +18,7 @@ class Window(NamedTuple):
 class Wordpieces(NamedTuple):
     ids: numpy.ndarray  # [pieces], every segment's in turn
     windows: list[Window]
-    word_pieces: numpy.ndarray  # [rows, 2], each word's range of pieces
+    token_pieces: numpy.ndarray  # [tokens, 2]; an empty range for white space
 
 
 class Splitter:
@@ -34,11 +34,18 @@ class Splitter:
             )
         self.first_id, self.last_id = markers
         added = tokenizer.get_added_tokens_decoder()
-        self.special_ids = {i for i, token in added.items() if token.special}
-        self.markers = [added[i].content for i in self.special_ids]
+        self.markers = {i: token.content for i, token in added.items() if token.special}
+        self._unknown: dict[str, bool] = {}
 
     def split(self, batch: Batch, window: int, lowercase: bool) -> Wordpieces:
+        token_pieces = numpy.zeros((batch.n_tokens, 2), int)
+        if not batch.words:
+            return Wordpieces(numpy.zeros(0, int), [], token_pieces)
         words = [word.lower() for word in batch.words] if lowercase else batch.words
+        # An emoji that the encoder lacks would take the word before it down too.
+        words = [
+            w if w.isascii() or not self._is_unknown_symbol(w) else " " for w in words
+        ]
         spaced = numpy.array(batch.starts[1:] + [0]) > numpy.array(batch.ends)
         lengths = numpy.fromiter(map(len, words), int, len(words))
         # Offsets into all the segments' texts, laid end to end.
@@ -59,12 +66,20 @@ class Splitter:
         offsets += starts.repeat(counts)[:, None]
         first_pieces = offsets[:, 1].searchsorted(word_starts, side="right")
         end_pieces = offsets[:, 0].searchsorted(word_ends).clip(min=first_pieces)
-        word_pieces = numpy.stack([first_pieces, end_pieces], axis=1)
-        return Wordpieces(ids, list(_windows(counts, window)), word_pieces)
+        token_pieces[batch.token_indices] = numpy.stack([first_pieces, end_pieces], 1)
+        return Wordpieces(ids, list(_windows(counts, window)), token_pieces)
+
+    def _is_unknown_symbol(self, word: str) -> bool:
+        if len(word) > 1 or word.isalnum():
+            return False
+        if word not in self._unknown:
+            ids = self.tokenizer.encode(word, add_special_tokens=False).ids
+            self._unknown[word] = not self.markers.keys().isdisjoint(ids)
+        return self._unknown[word]
 
     def _defuse(self, text: str) -> str:
         """Make a "[SEP]" or "</s>" in a review ordinary text of the same length."""
-        for marker in self.markers:
+        for marker in self.markers.values():
             text = text.replace(marker, f"({marker[1:-1]})"[: len(marker)])
         return text
 

@@ -51,7 +51,10 @@ class Int8Linear(nn.Module):
             dtype=torch.uint8,
             shape=rows.shape,
         )
-        one, zero_point = torch.tensor(1.0), torch.tensor(_ZERO_POINT, dtype=torch.uint8)
+        one, zero_point = (
+            torch.tensor(1.0),
+            torch.tensor(_ZERO_POINT, dtype=torch.uint8),
+        )
         product = symbolic(
             "com.microsoft::MatMulIntegerToFloat",
             (quantized, self.weight, one, self.scales, zero_point),

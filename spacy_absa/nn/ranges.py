@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-EVIDENCE_SIZE = 4
+EVIDENCE_SIZE = 8
 MAX_PADDED_ROWS = 4096
 
 

@@ -8,6 +8,8 @@ from .ranges import expand, pool
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 UNKNOWN = -100
+# A token is tagged above this probability. F1 is best a little below a half.
+THRESHOLD = 0.4
 
 
 class Layout(NamedTuple):
@@ -41,7 +43,7 @@ class Tagger(nn.Module):
         """Spans [n, 2] and their probabilities [n]. Each lies in one segment, and
         begins and ends with a word."""
         log_probs = self.layers(tokens).log_softmax(-1)
-        tagged = log_probs[:, OUTSIDE].exp() < 0.5
+        tagged = log_probs[:, OUTSIDE].exp() < 1 - THRESHOLD
         inside = log_probs[:, INSIDE] > log_probs[:, BEGIN]
         inside[layout.segments[:, 0]] = False
         words = tagged & layout.is_word

@@ -68,10 +68,14 @@ class TermNetwork(Network):
         aspects = pool(tokens, spans, "sum")  # Eq. 1
 
         def prior(members: Tensor, rows: Tensor) -> Tensor:
-            distances = (starts[members, None] - rows).maximum(rows + 1 - ends[members, None])
+            distances = (starts[members, None] - rows).maximum(
+                rows + 1 - ends[members, None]
+            )
             return -self.proximity * distances.clamp(min=0)
 
-        logits, evidence = self.reasoner(tokens, aspects, torch.stack(contexts, 1), prior)
+        logits, evidence = self.reasoner(
+            tokens, aspects, torch.stack(contexts, 1), prior
+        )
         if self.skip is not None:
             logits = logits + self.skip(aspects / (ends - starts)[:, None])
         return logits, evidence

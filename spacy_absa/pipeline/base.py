@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -10,11 +10,10 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations import get_record, set_items
-from ..models.batch import Batch, is_word
+from ..models.batch import Batch
 from ..models.heads import Head
 from ..models.segmenter import Segmenter
 from ..nn.network import Labels
-from ..nn.ranges import Evidence
 from ..records import CONFLICT, Item, Record, category_name
 from .storage import Checked
 from .streaming import Streaming
@@ -51,17 +50,6 @@ def collect_names(items: Sequence[Item]) -> Labels:
     polarities = {item["polarity"] for item in items} - {None, CONFLICT}
     categories = {name for item in items if (name := category_name(item))}
     return {"polarities": sorted(polarities), "categories": sorted(categories)}
-
-
-def evidence_items(batch: Batch, evidence: Evidence) -> Iterator[list[Item]]:
-    words, starts, ends = batch.words, batch.starts, batch.ends
-    weights = evidence.weights.double().round(decimals=4).tolist()
-    for rows, own in zip(evidence.rows.tolist(), weights):
-        yield [
-            {"start": starts[row], "end": ends[row], "weight": weight}
-            for row, weight in zip(rows, own)
-            if weight and is_word(words[row])
-        ]
 
 
 class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
@@ -136,7 +124,8 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
                 "it from the pipeline."
             )
         docs = (example.predicted for example in get_examples())
-        self.model.initialize(X=list(islice(filter(len, docs), 10)) or None, Y=labels)
+        sample: Any = list(islice(filter(len, docs), 10))
+        self.model.initialize(X=sample or None, Y=labels)
 
     def add_labels(self, examples: Iterable[Example]) -> None:
         """Make room for the examples' new labels, and keep what has been learnt."""

@@ -12,14 +12,9 @@ from ..models.batch import Batch, range_tensor, tensor
 from ..nn.categories import CategoryLesson, CategoryTask
 from ..nn.network import Labels
 from ..records import Item, Record, category_fields, category_key
-from .base import (
-    AbsaPipe,
-    check_threshold,
-    collect_names,
-    default_config,
-    evidence_items,
-)
+from .base import AbsaPipe, check_threshold, collect_names, default_config
 from .category_gold import read_category_gold
+from .evidence import evidence_items
 
 # How many unmentioned categories a text teaches at a time, on average. Each costs a
 # pass of the reasoner, and some corpora have a hundred.

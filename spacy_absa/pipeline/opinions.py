@@ -105,7 +105,7 @@ class OpinionsPipe(AbsaPipe):
         self._agree(kept, links.pairs, terms, polarities, probs)
 
         names = self.polarities
-        fields = [category_fields(name) for name in self.categories or [None]]
+        fields = [category_fields(name) for name in self.categories or [""]]
         for i in kept:
             scope, term, opinion = links.pairs[i]
             item = {

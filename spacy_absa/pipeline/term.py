@@ -6,12 +6,13 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..annotations import get_record
-from ..models.batch import Batch, normalize, range_tensor, tensor
+from ..models.batch import Batch, range_tensor, tensor
 from ..nn.network import Labels
 from ..nn.tagger import UNKNOWN
 from ..nn.term import TermLesson, TermTask
 from ..records import CONFLICT, Item, Offsets, Record, is_complete, offsets
-from .base import AbsaPipe, collect_names, default_config, evidence_items
+from .base import AbsaPipe, collect_names, default_config
+from .evidence import evidence_items
 
 
 @Language.factory(
@@ -63,7 +64,7 @@ class TermPipe(AbsaPipe):
     def _make_lesson(self, batch: Batch, records: list[Record]) -> TermLesson:
         spans, polarities, complete = [], [], []
         for i, record in enumerate(records):
-            for term in record.get("terms", ()):
+            for term in record.get("terms", ()) if batch.doc_segments[i] else ():
                 spans.append(batch.locate(i, term))
                 polarities.append(
                     UNKNOWN
@@ -80,7 +81,12 @@ class TermPipe(AbsaPipe):
         )
 
     def _predict_items(self, batch: Batch) -> Iterator[tuple[int, Item]]:
-        given = [(i, s) for i, doc in enumerate(batch.docs) for s in self._given(doc)]
+        given = [
+            (i, span)
+            for i, doc in enumerate(batch.docs)
+            for span in self._given(doc)
+            if batch.doc_segments[i]
+        ]
         task = TermTask(
             batch.layout(),
             range_tensor([batch.locate(i, span) for i, span in given]),
@@ -98,7 +104,7 @@ class TermPipe(AbsaPipe):
             given + found,
             terms.polarities.tolist(),
             terms.scores.tolist(),
-            evidence_items(batch, terms.evidence),
+            evidence_items(batch, terms.evidence, terms.spans.tolist()),
         ):
             verdict = {"polarity": names[polarity], "score": score}
             items[i, offsets(span)] = {**span, **verdict, "evidence": evidence}
@@ -122,5 +128,5 @@ class TermPipe(AbsaPipe):
         return given + [
             {"start": span.start_char, "end": span.end_char}
             for span in spans
-            if normalize(span.text)
+            if len(span)
         ]

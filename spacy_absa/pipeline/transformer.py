@@ -58,6 +58,8 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
     and it sets `trf_data` only if a stock `TransformerListener` needs it.
     """
 
+    model: Any
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.cfg = {}
@@ -73,7 +75,7 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
                 listener.attrs["revision"] = self.model.attrs["revision"]
 
     def predict(self, docs: Iterable[Doc]) -> Vectors:  # type: ignore[override]
-        return self.model.predict(list(docs))  # type: ignore[return-value]
+        return self.model.predict(list(docs))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Any) -> None:
         docs = list(docs)
@@ -97,7 +99,6 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
         validate_examples(examples, "AbsaTransformer.update")
         self._close_update()
         docs = [example.predicted for example in examples]
-        vectors: Any
         vectors, backprop = self.model.begin_update(docs)
         self._open = _OpenUpdate(backprop, len(self.listeners), optimizer=sgd or None)
         # The output depends on the weights, so it tells runs and steps apart.

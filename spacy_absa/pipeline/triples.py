@@ -9,14 +9,9 @@ from ..nn.dqn import Decoder, TripleLesson, TripleTask
 from ..nn.mdp import COST
 from ..nn.network import Labels
 from ..records import Item, Record, category_fields, category_name
-from .base import (
-    AbsaPipe,
-    check_threshold,
-    collect_names,
-    default_config,
-    evidence_items,
-)
+from .base import AbsaPipe, check_threshold, collect_names, default_config
 from .category_gold import read_category_gold
+from .evidence import evidence_items
 
 
 @Language.factory(

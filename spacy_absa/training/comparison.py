@@ -136,5 +136,5 @@ def category_polarities(gold: Record, predicted: Record) -> Iterator[tuple[str, 
             if category_name(item) == category
         ]
         if polarity != CONFLICT:
-            best = max(verdicts, key=lambda v: v[:2], default=(0, 0, {}))[2]
+            best = max(verdicts, key=lambda v: v[:2])[2] if verdicts else {}
             yield polarity, best.get("polarity") or best.get("forced", MISSED)

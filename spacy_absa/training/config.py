@@ -50,10 +50,13 @@ def fill_config(
     """
     config = read_config(name)
     _choose_components(config, dataset, components)
+    if dataset.unit == "text":
+        config["training"]["batcher"].pop("join", None)
     if dataset.lang != config["nlp"]["lang"]:
         config["nlp"]["lang"] = dataset.lang
         config["nlp"]["tokenizer"] = tokenizer_config(dataset.lang)
         config["paths"]["vectors"] = None
+        config["training"]["batcher"].pop("joiners", None)  # they are English words
         default = ENCODERS.get(dataset.lang, MULTILINGUAL_ENCODER)
     else:
         default = None

@@ -14,7 +14,7 @@ from . import comparison
 from .corpus import make_examples
 from .scorers import Scores
 
-_COMPARISONS = {
+_COMPARISONS: dict[str, comparison.Comparison] = {
     "terms": comparison.judged_terms,
     "triples": comparison.triples,
     "categories": comparison.categories,
@@ -23,7 +23,7 @@ _COMPARISONS = {
 
 
 def evaluate(nlp: Language, records: list[Record]) -> tuple[Scores, list[Example]]:
-    """The `absa_` scores that the records support, and the examples with predictions."""
+    """The `absa_` scores that the records support, and the predicted examples."""
     examples = make_examples(nlp, records)
     for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples)):
         example.predicted = doc

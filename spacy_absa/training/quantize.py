@@ -19,7 +19,7 @@ def quantize(nlp: Language) -> None:
         raise ValueError(
             f"Only a pipeline with an unoptimised {ENCODER!r} can be optimised."
         )
-    shim = trained.model.shims[0]
+    shim: Any = trained.model.shims[0]
     graph = export_int8(shim.transformer)
     settings = nlp.config.interpolate()["components"][ENCODER]["model"]
     model = {key: settings[key] for key in shim.settings if key != "name"}

@@ -14,9 +14,7 @@ from ..pipeline.base import AbsaPipe
 from .corpus import make_examples
 
 
-def train(
-    config: Config, dataset: Dataset, output: Path, *, gpu_id: int = -1
-) -> Path:
+def train(config: Config, dataset: Dataset, output: Path, *, gpu_id: int = -1) -> Path:
     """Train, and return the folder of the pipeline that did best on the dev set."""
     config = config.copy()
     config["training"]["logger"] = {

@@ -31,7 +31,7 @@ def _per_type(scores: dict[str, PRFScore]) -> Scores:
 def micro_f(
     name: str, compare: Comparison, pairs: RecordPairs, labels: slice | None = None
 ) -> Scores:
-    """Precision, recall and F1; `labels` is the part of an item to break them down by."""
+    """Precision, recall and F1; `labels` is the part of an item to group them by."""
     compared = [sets for pair in pairs if (sets := compare(*pair)) is not None]
     if not any(gold for gold, _ in compared):
         return dict.fromkeys([f"{name}_p", f"{name}_r", f"{name}_f"])
@@ -39,7 +39,9 @@ def micro_f(
     by_label: dict[str, PRFScore] = defaultdict(PRFScore)
     for gold, predicted in compared:
         total.score_set(predicted, gold)
-        for item in gold | predicted if labels else ():
+        if labels is None:
+            continue
+        for item in gold | predicted:
             label = " ".join(filter(None, item[labels]))
             by_label[label].score_set({item} & predicted, {item} & gold)
     scores: Scores = {f"{name}_{key}": x for key, x in total.to_dict().items()}

@@ -8,11 +8,11 @@ from typer.testing import CliRunner
 
 from spacy_absa.cli import app
 
-FAST = "--training.optimizer.encoder_learn_rate 0.001 --training.optimizer.learn_rate 0.005"
+FAST = "--training.optimizer.encoder_learn_rate 0.001"
 
 
-def run(command):
-    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
+def run(*parts):
+    result = CliRunner().invoke(app, " ".join(parts).split(), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
 
@@ -23,13 +23,15 @@ def workplace(tmp_path, monkeypatch, records):
     srsly.write_jsonl("labels.jsonl", records)
 
 
+def train(file, *options):
+    run(f"train {file} --dev {file} --output out", *options)
+
+
 def test_train_and_evaluate_a_table(tiny_encoder, tmp_path, labels_of):
     (tmp_path / "labels.csv").write_text(
         "text,term,polarity\nGreat pizza,pizza,POS\nThe soup was cold,soup,Negative\n"
     )
-    run(
-        f"train labels.csv --dev labels.csv --output out --encoder {tiny_encoder} {FAST}"
-    )
+    train("labels.csv", f"--encoder {tiny_encoder} {FAST}")
     nlp = spacy.load("out/model-best")
     assert nlp.pipe_names == ["absa_transformer", "absa_term"]
     assert labels_of(nlp("The soup was cold"))["terms"] == {("soup", "negative")}
@@ -57,9 +59,7 @@ def test_adapting_adds_labels_and_keeps_what_was_learnt(
     srsly.write_jsonl(
         "new.jsonl", [{"text": "A battery.", "terms": terms, "triples": triples}]
     )
-    run(
-        f"train new.jsonl --dev new.jsonl --output out --from {trained_path} --training.max_steps 1"
-    )
+    train("new.jsonl", f"--from {trained_path} --training.max_steps 1")
     nlp = spacy.load("out/model-best")
     assert nlp.pipe_names == ["absa_transformer", "absa_term", "absa_triples"]
     assert nlp.get_pipe("absa_triples").categories[-1] == "BATTERY"
@@ -79,9 +79,7 @@ def test_an_interrupted_save_leaves_the_last_best(tiny_encoder, monkeypatch):
 
     monkeypatch.setattr(Language, "to_disk", fail_second_time)
     with pytest.raises(OSError, match="No space"):
-        run(
-            f"train labels.jsonl --dev labels.jsonl --output out --encoder {tiny_encoder} {FAST}"
-        )
+        train("labels.jsonl", f"--encoder {tiny_encoder} {FAST}")
     assert spacy.load("out/model-best")("The soup was cold.")._.absa_terms is not None
     assert {"td_loss", "episode_reward"} < next(
         srsly.read_jsonl("out/log.jsonl")
@@ -94,9 +92,7 @@ def test_the_paper_config_on_chinese(labels_of):
         "terms": [{"start": 0, "end": 2, "polarity": "positive"}],
     }
     srsly.write_jsonl("zh.jsonl", [record])
-    run(
-        "train zh.jsonl --dev zh.jsonl --output out --lang zh --config paper --training.max_steps 16"
-    )
+    train("zh.jsonl", "--lang zh --config paper --training.max_steps 16")
     assert labels_of(spacy.load("out/model-best")("屏幕很好"))["terms"] == {
         ("屏幕", "positive")
     }

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_absa.models import shims
+from spacy_absa.models.batch import Batch
+from spacy_absa.models.segmenter import keep_whole
 from spacy_absa.models.wordpieces import _windows
 
 
@@ -34,7 +36,13 @@ def test_a_token_is_the_mean_of_its_pieces(encode, tiny_encoder):
 
 
 @pytest.mark.parametrize(
-    "text", ["the cafe\u0301 wasn’t", "THE CAFÉ Wasn't", "the\u200b café\n  wasn't"]
+    "text",
+    [
+        "the cafe\u0301 wasn’t",
+        "THE CAFÉ Wasn't",
+        "the café🍕🥰 wasn't",
+        "the\u200b café\n  wasn't",
+    ],
 )
 def test_spellings_of_one_text_get_the_same_vectors(encode, text):
     plain, other = encode("the café wasn't", text)
@@ -42,11 +50,12 @@ def test_spellings_of_one_text_get_the_same_vectors(encode, text):
 
 
 def test_markers_in_a_text_are_ordinary_text(make_pipeline):
-    nlp = make_pipeline((), lowercase=False)
+    nlp = make_pipeline(())
     nlp.initialize()
-    encoder = nlp.get_pipe("absa_transformer")
-    marker, brackets = encoder.predict([nlp.make_doc(t) for t in ("[SEP]", "(SEP)")])
-    numpy.testing.assert_allclose(marker, brackets, atol=1e-5)
+    splitter = nlp.get_pipe("absa_transformer").model.shims[0].splitter
+    batch = Batch([nlp.make_doc("a [SEP] b[MASK] [CLS]")], keep_whole)
+    pieces = splitter.split(batch, window=50, lowercase=False)
+    assert splitter.tokenizer.decode(pieces.ids) == "a ( sep ) b ( mask ) ( cls )"
 
 
 def test_no_token_is_cut_off_from_a_long_run(encode):

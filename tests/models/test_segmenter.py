@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from spacy_absa.languages import blank
@@ -15,7 +17,10 @@ from spacy_absa.models.segmenter import split_sentences
         ("en", "Rated 5. |Would return."),
         ("en", "The beer\nmenu was long."),
         ("en", "THE BEER\nMENU WAS LONG."),
-        ("en", "Good:\r\n|1. crisp chips\r\n|2. quick staff\r\n|Bad:\r\n|- loud room"),
+        (
+            "en",
+            "Good:\r\n|[1. ]crisp chips\r\n|[2) ]staff\r\n|Bad:\r\n|[- ]loud room",
+        ),
         ("en", "crisp chips\n|quick staff\n|loud room"),
         ("en", "crisp chips\n\n|quick staff"),
         ("en", "!!! Wow. ..."),
@@ -24,10 +29,11 @@ from spacy_absa.models.segmenter import split_sentences
     ],
 )
 def test_sentences(lang, marked):
-    text = marked.replace("|", "")
+    """| divides the sentences, and what is in square brackets belongs to none."""
+    text = re.sub(r"[][|]", "", marked)
     batch = Batch([blank(lang)(text)], split_sentences)
     found = [text[slice(*batch.offsets(rows).values())] for rows in batch.segments]
-    assert found == [sentence.strip() for sentence in marked.split("|")]
+    assert found == [s.strip() for s in re.sub(r"\[.*?\]", "", marked).split("|")]
 
 
 @pytest.mark.parametrize(

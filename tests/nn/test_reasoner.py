@@ -65,4 +65,4 @@ def test_evidence_stays_inside_the_context():
     )
     assert evidence.rows[0].max() < 6
     assert evidence.rows[1, 0] == 6
-    assert evidence.weights[1].tolist() == [1, 0, 0, 0]
+    assert evidence.weights[1].tolist() == [1] + [0] * 7

@@ -22,7 +22,9 @@ def test_spans_end_at_segments_and_at_new_beginnings():
 
 def test_spans_begin_and_end_with_words():
     is_word = torch.tensor([c == "w" for c in "-w-w--w-"])
-    spans, _ = make_tagger().find(logits("BIIIIBOB"), Layout(torch.tensor([(0, 8)]), is_word))
+    spans, _ = make_tagger().find(
+        logits("BIIIIBOB"), Layout(torch.tensor([(0, 8)]), is_word)
+    )
     assert spans.tolist() == [[1, 4]]
 
 

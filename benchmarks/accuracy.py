@@ -1,0 +1,70 @@
+"""Train and score the runs of one table of docs/benchmarks.md, and print the table.
+
+    python benchmarks/accuracy.py TABLE [--seeds 3] [--only ROW ...] [--gpu-id 0]
+
+Scores and logs are kept under metrics/TABLE/, and a run that is there is not repeated.
+`--seeds 0` prints what is there.
+"""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import fmean, stdev
+
+from tables import TABLES
+
+
+def spacy_absa(arguments):
+    subprocess.run([sys.executable, "-m", "spacy_absa", *arguments.split()], check=True)
+
+
+def run(table, name, seed, gpu_id):
+    row = TABLES[table].rows[name]
+    scores = Path("metrics", table, name, f"{seed}.json")
+    if scores.exists():
+        return
+    # Rows that differ only in their test set share one training run.
+    output = Path("training", table, row.trained_as or name, str(seed))
+    gpu = f"--gpu-id {gpu_id}"
+    if not (output / "finished").exists():
+        spacy_absa(f"train {row.train} --output {output} --system.seed {seed} {gpu}")
+        (output / "finished").touch()
+    test = row.test or row.train.split()[0]
+    spacy_absa(f"evaluate {output / 'model-best'} {test} --output {scores} {gpu}")
+    shutil.copy(output / "log.jsonl", scores.with_suffix(".jsonl"))
+
+
+def read_runs(table, name):
+    paths = sorted(Path("metrics", table, name).glob("*.json"))
+    return [json.loads(path.read_text()) for path in paths]
+
+
+def cell(runs, score):
+    values = [100 * run[f"absa_{score}"] for run in runs if f"absa_{score}" in run]
+    if len(values) > 1:
+        return f"{fmean(values):.1f} ± {stdev(values):.1f}"
+    return f"{values[0]:.1f}" if values else ""
+
+
+def show(table):
+    scores = TABLES[table].scores
+    print(f"| | seeds | {' | '.join(scores)} |\n|---|{'--:|' * (1 + len(scores))}")
+    for name in TABLES[table].rows:
+        runs = read_runs(table, name)
+        print(f"| {name} | {len(runs)} | {' | '.join(cell(runs, s) for s in scores)} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("table", choices=TABLES)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--only", nargs="+")
+    parser.add_argument("--gpu-id", type=int, default=-1)
+    options = parser.parse_args()
+    for seed in range(options.seeds):
+        for name in options.only or TABLES[options.table].rows:
+            run(options.table, name, seed, options.gpu_id)
+    show(options.table)

@@ -1,0 +1,32 @@
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import repeat
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from ..models.batch import Batch, is_word
+from ..nn.ranges import Evidence
+from ..records import Item
+
+N_SHOWN = 3
+# English only: other languages' lists have words such as "good" and "fast" in them.
+_FUNCTION_WORDS = STOP_WORDS - {"not", "n't", "never", "no", "too", "well", "must"}
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_telling(word: str) -> bool:
+    return is_word(word) and word.lower() not in _FUNCTION_WORDS
+
+
+def evidence_items(
+    batch: Batch, evidence: Evidence, subjects: Iterable[list[int]] = repeat([0, 0])
+) -> Iterator[list[Item]]:
+    """For each item, the most attended content words outside its `subjects` rows."""
+    words, starts, ends = batch.words, batch.starts, batch.ends
+    weights = evidence.weights.double().round(decimals=4).tolist()
+    for rows, own, (start, end) in zip(evidence.rows.tolist(), weights, subjects):
+        yield [
+            {"start": starts[row], "end": ends[row], "weight": weight}
+            for row, weight in zip(rows, own)
+            if weight and not start <= row < end and _is_telling(words[row])
+        ][:N_SHOWN]
