@@ -11,15 +11,19 @@ demo: .venv/installed
 	.venv/bin/spacy-absa analyze $(MODEL) assets/sample-reviews.csv --output demo/results.jsonl
 	.venv/bin/spacy-absa report demo/results.jsonl --by branch --date date --output demo/report.html
 
-test: .venv/installed
+test: .venv/installed-dev
 	.venv/bin/pytest
 
-lint: .venv/installed
+lint: .venv/installed-dev
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
 .venv/installed: setup.cfg constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
 	.venv/bin/pip install --constraint constraints.txt --editable '.[dev,onnx,ray]'
 	touch $@

@@ -34,7 +34,12 @@ def _create_tokenizer(nlp: Language) -> Tokenizer:
     tokenizer = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
     rules = nlp.Defaults
     prefixes = [*_DEBRIS, *(rules.prefixes or ())]
-    suffixes = [*_DEBRIS, _AFTER_ACCENT + r"\.", *(rules.suffixes or ())]
+    suffixes = [
+        *_DEBRIS,
+        r"(?<=\w\w)--?",
+        _AFTER_ACCENT + r"\.",
+        *(rules.suffixes or ()),
+    ]
     infixes = [*_DEBRIS, _AFTER_ACCENT + r"[,/-](?=\w)", *(rules.infixes or ())]
     tokenizer.prefix_search = compile_prefix_regex(prefixes).search
     tokenizer.suffix_search = compile_suffix_regex(suffixes).search

@@ -38,6 +38,12 @@ def is_complete(record: Record, key: str) -> bool:
     return key in record and key not in record.get("partial", ())
 
 
+def is_mixed(triples: list[Item]) -> bool:
+    """Whether one span has a category with two polarities."""
+    verdicts = {(t.get("start"), category_name(t), t["polarity"]) for t in triples}
+    return len(verdicts) > len({verdict[:2] for verdict in verdicts})
+
+
 def merge_terms(terms: Iterable[Item]) -> list[Item]:
     """One term for each span, in text order. Disagreeing labels become `conflict`."""
     merged: dict[Offsets, Item] = {}

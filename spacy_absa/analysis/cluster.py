@@ -77,7 +77,7 @@ def _dataset(ray: Any, maker: PartMaker, batches: int, actors: int) -> Any:
 def _connect(address: str) -> Iterator[Any]:
     """Join a cluster, or for `local` start one that stays within this machine."""
     if find_spec("ray") is None:
-        raise ValueError("--ray needs Ray: pip install 'spacy-absa[ray]'")
+        raise ValueError("--ray needs Ray: pip install 'ray[data]==2.61.*'")
     # Ray reads these on import, and its processes inherit them.
     settings = {"RAY_USAGE_STATS_ENABLED": "0"}
     if address == "local":

@@ -50,7 +50,9 @@ def _measure(nlp: "Language", records: "list[Record]") -> dict[str, str]:
     figures = {"megabytes": f"{sum(file.stat().st_size for file in files) / 1e6:.1f}"}
     if records:
         scores, _ = evaluate(nlp, records)  # which also warms the pipeline up
-        figures |= {n: f"{x:.4f}" for n, x in scores.items() if n.endswith(("_f", "_acc"))}
+        figures |= {
+            n: f"{x:.4f}" for n, x in scores.items() if n.endswith(("_f", "_acc"))
+        }
         start = time.perf_counter()
         n_texts = sum(1 for _ in nlp.pipe(record["text"] for record in records))
         figures["texts a second"] = f"{n_texts / (time.perf_counter() - start):.0f}"

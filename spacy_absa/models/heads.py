@@ -32,8 +32,8 @@ def build_reasoner(
     attention: Attention = "both",
     intra_rows: int = 32,
     skip: bool = True,
-    proximity: float = 0.0,
-    dropout: float = 0.1,
+    proximity: float = 0.05,
+    dropout: float = 0.2,
 ) -> Model:
     """A tagger that finds terms, and AS-Reasoner to judge them."""
     if layers < 1 and not skip:

@@ -8,7 +8,7 @@ from ..models.batch import Batch, range_tensor
 from ..nn.dqn import Decoder, TripleLesson, TripleTask
 from ..nn.mdp import COST
 from ..nn.network import Labels
-from ..records import Item, Record, category_fields, category_name
+from ..records import Item, Record, category_fields, is_mixed
 from .base import AbsaPipe, check_threshold, collect_names, default_config
 from .category_gold import read_category_gold
 from .evidence import evidence_items
@@ -65,7 +65,7 @@ class TriplesPipe(AbsaPipe):
     def _collect_labels(self, records: list[Record]) -> Labels:
         lists = [record.get("triples", ()) for record in records]
         labels = collect_names([triple for own in lists for triple in own])
-        return {**labels, "mixed": any(map(_is_mixed, lists))}
+        return {**labels, "mixed": any(map(is_mixed, lists))}
 
     def _make_lesson(self, batch: Batch, records: list[Record]) -> TripleLesson:
         gold = read_category_gold(self, batch, records, ["triples"] * len(records))
@@ -94,9 +94,3 @@ class TriplesPipe(AbsaPipe):
                 "evidence": own_evidence,
             }
             yield batch.owners[rows[0]], item
-
-
-def _is_mixed(triples: list[Item]) -> bool:
-    """Whether one span has a category with two polarities."""
-    verdicts = {(t.get("start"), category_name(t), t["polarity"]) for t in triples}
-    return len(verdicts) > len({verdict[:2] for verdict in verdicts})

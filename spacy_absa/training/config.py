@@ -19,6 +19,7 @@ MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODERS = {"zh": "google-bert/bert-base-chinese"}
 TEXT_WINDOW = 510
 MIN_STEPS = 150
+MIN_EPOCHS = 3
 N_EVALUATIONS = 8
 
 
@@ -120,8 +121,12 @@ def _count_steps(training: dict[str, Any], n_texts: int, overrides: dict) -> Non
     """Turn epochs into steps, which is what the schedules count."""
     if "training.max_steps" not in overrides and training["max_epochs"] > 0:
         n_batches = math.ceil(n_texts / training["batcher"]["size"])
-        least = 1 if "training.max_epochs" in overrides else MIN_STEPS
-        training["max_steps"] = max(training["max_epochs"] * n_batches, least)
+        steps = training["max_epochs"] * n_batches
+        if "training.max_epochs" not in overrides:
+            # A small corpus needs more epochs than the config says, a large one fewer.
+            most = max(training["max_steps"], MIN_EPOCHS * n_batches)
+            steps = max(MIN_STEPS, min(steps, most))
+        training["max_steps"] = steps
     training["max_epochs"] = 0
     if "training.eval_frequency" not in overrides:
         # The last step must be one that is evaluated, or it could never be the best.

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import get_record
-from ..records import LABEL_KEYS, Item, Record, is_complete, offsets
+from ..records import LABEL_KEYS, Item, Record, is_complete, is_mixed, offsets
 
 _STOPS = frozenset(".!。！")
 
@@ -35,10 +35,16 @@ def _can_join(first: Example, second: Example) -> bool:
         return False
     one, other = get_record(first.reference), get_record(second.reference)
     end = doc[-2].idx + len(doc[-2])
-    return all(
-        (key in one, is_complete(one, key)) == (key in other, is_complete(other, key))
-        for key in LABEL_KEYS
-    ) and all(offsets(span)[1] <= end for span in _spans(one))
+    return (
+        _coverage(one) == _coverage(other)
+        and all(offsets(span)[1] <= end for span in _spans(one))
+        # Both polarities of one category are rare, and should be learnt as rare.
+        and not is_mixed([*one.get("triples", ()), *other.get("triples", ())])
+    )
+
+
+def _coverage(record: Record) -> list[tuple[bool, bool]]:
+    return [(key in record, is_complete(record, key)) for key in LABEL_KEYS]
 
 
 def _spans(record: Record) -> Iterator[Item]:

@@ -50,6 +50,14 @@ def test_the_schedule_ends_at_an_evaluated_step(overrides, steps):
     assert training["max_steps"] % training["eval_frequency"] == 0
 
 
+@pytest.mark.parametrize(
+    ("n_texts", "steps"), [(10, 150), (1600, 1200), (8000, 2100), (160_000, 30_000)]
+)
+def test_the_number_of_steps_suits_the_corpus(n_texts, steps):
+    training = fill_config(dataset(n_texts=n_texts))["training"]
+    assert steps - 8 < training["max_steps"] <= steps
+
+
 def test_the_rate_warms_up_and_decays():
     optimizer, rates = build_optimizer(100, learn_rate=1.0), []
     for _ in range(100):

@@ -16,7 +16,12 @@ def test_joined_sentences_keep_their_labels(records, labels_of):
 
 
 def test_differently_labelled_sentences_stay_apart(records):
-    del records[1]["triples"]
+    del records[2]["triples"]
+    examples = make_examples(blank("en"), records[1:3])
+    assert list(join_some(examples, 1.0, [","])) == examples
+
+
+def test_joining_invents_no_mixed_category(records):
     examples = make_examples(blank("en"), records[:2])
     assert list(join_some(examples, 1.0, [","])) == examples
 
