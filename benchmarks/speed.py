@@ -90,7 +90,7 @@ def main(model, python, scratch):
             return peer("seconds", texts=texts, one_by_one=one_by_one, threads=threads)
 
         labelled = [record for record in dataset.splits["train"] if record["terms"]]
-        pairs = peer("train", records=labelled[:400], steps=100)
+        pairs = peer("train", records=labelled[:400], steps=30)
         found = sum(map(len, peer("terms", texts=warm_up))) / len(warm_up)
         print(f"SetFit finds {found:.1f} terms a sentence.\n")
         print("| texts a second | ours | SetFit | ratio | outside the encoder |")

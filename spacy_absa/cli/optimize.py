@@ -1,4 +1,6 @@
+import logging
 import time
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,7 +36,10 @@ def optimize(
     records = load_test_records(data) if data else []
     nlp = spacy.load(model)
     before = _measure(nlp, records)
-    quantize(nlp)
+    # The exporter's notices are about PyTorch's internals, not this pipeline.
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        quantize(nlp)
     with replacing_directory(output.resolve()) as directory:
         nlp.to_disk(directory)
     after = _measure(spacy.load(output), records)

@@ -21,13 +21,17 @@ from .wordpieces import Wordpieces
 Vectors = list[Any]  # one [tokens, width] array for each Doc
 Encoder = Model[list[Doc], Vectors]
 
+# A CPU gains nothing from more wordpieces at once, and pays for their padding.
+CPU_BATCH_ITEMS = 512
+GPU_BATCH_ITEMS = 16_384
+
 
 @registry.architectures("spacy-absa.Transformer.v1")
 def build_transformer(
     name: str,
     segmenter: Segmenter,
     window: int = 126,
-    max_batch_items: int = 512,
+    max_batch_items: int | None = None,
     lowercase: bool = True,
     pooling: Literal["mean", "cls"] = "mean",
     mixed_precision: bool = True,
@@ -104,7 +108,10 @@ def _encode(shim: Any, pieces: Wordpieces, width: int, is_train: bool) -> Tensor
     lengths = (windows[:, 1] - windows[:, 0] + 2).tolist()
     # The last row takes the markers, the padding and what windows do not keep.
     by_piece = torch.empty(len(pieces.ids) + 1, width, device=device)
-    for group in length_groups(lengths, shim.settings["max_batch_items"]):
+    max_items = shim.settings["max_batch_items"] or (
+        CPU_BATCH_ITEMS if device.type == "cpu" else GPU_BATCH_ITEMS
+    )
+    for group in length_groups(lengths, max_items):
         start, end, kept_start, kept_end = windows[group].T[..., None]
         source = start + numpy.arange(-1, lengths[group[-1]] - 1)  # [b, t]
         ids = pieces.ids.take(source, mode="clip")

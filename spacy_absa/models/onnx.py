@@ -23,7 +23,7 @@ NEEDS_EXTRA = "Optimised pipelines need the `onnx` extra of spacy-absa"
 def build_onnx_transformer(
     segmenter: Segmenter,
     window: int,
-    max_batch_items: int,
+    max_batch_items: int | None,
     lowercase: bool,
     pooling: Literal["mean", "cls"],
 ) -> Model:
@@ -81,8 +81,9 @@ class OnnxShim(Shim):
         options.intra_op_num_threads = torch.get_num_threads()
         # Spinning threads would hold the cores while the heads run.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Without this, int8 sums overflow on processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        if not any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni"))):
+            # Slower, but without VNNI the fast int8 sums overflow on x86.
+            options.add_session_config_entry("session.x64quantprecision", "1")
         return runtime.InferenceSession(
             self._model,
             options,

@@ -93,7 +93,7 @@ class OpinionsPipe(AbsaPipe):
             known = get_record(doc).get("terms")
             if known is None:
                 unsearched.update(batch.doc_segments[i])
-            else:
+            elif batch.doc_segments[i]:
                 terms |= {batch.locate(i, t): t for t in known if not t.get("queried")}
         task = LinkTask(batch.layout(), list(terms), unsearched)
         links = self.model.predict((batch, task))
