@@ -22,13 +22,13 @@ _MARKUP = frozenset("<>[]{}$=")
 _PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def normalize(token: str) -> str:
     """The token as encoders see it; empty for white space and control characters."""
     return unicodedata.normalize("NFC", _UNSEEN.sub("", token)).translate(_PLAIN_QUOTES)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def is_word(token: str) -> bool:
     """Whether it could be, or end, a term: not punctuation, an emoji or markup."""
     return any(map(str.isalnum, token)) and _MARKUP.isdisjoint(token)

@@ -66,7 +66,7 @@ def split_sentences(doc: Doc) -> list[Range]:
     ]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _kind(token: str) -> str:
     """A letter from `_KINDS`, A (capitalised word), a (other word), e (emoji) or o."""
     if (match := _KINDS.fullmatch(token)) and match.lastgroup:

@@ -1,5 +1,6 @@
-"""Faster stand-ins for the two steps of a transformer that a CPU does badly."""
+"""Adapts a transformer to the CPU, which does some of its steps badly."""
 
+import os
 from typing import Any
 
 import torch
@@ -55,6 +56,10 @@ AttentionMaskInterface.register(ATTENTION, eager_mask)
 
 
 def adapt_to_cpu(transformer: Any) -> None:
+    # oneDNN and PyTorch each keep compiled code for 1,024 shapes, which over a long
+    # stream of texts adds up to 600 MB. They read these before their first use.
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "96")
     if transformer.config.model_type in _PLAIN_ATTENTION:
         transformer.set_attn_implementation(ATTENTION)
     for name, layer in list(transformer.named_modules()):

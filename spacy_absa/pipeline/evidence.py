@@ -9,11 +9,13 @@ from ..nn.ranges import Evidence
 from ..records import Item
 
 N_SHOWN = 3
+# Of the strongest weight. Softmax leaves some on every word, and that means nothing.
+MIN_SHARE = 0.6
 # English only: other languages' lists have words such as "good" and "fast" in them.
 _FUNCTION_WORDS = STOP_WORDS - {"not", "n't", "never", "no", "too", "well", "must"}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _is_telling(word: str) -> bool:
     return is_word(word) and word.lower() not in _FUNCTION_WORDS
 
@@ -25,8 +27,13 @@ def evidence_items(
     words, starts, ends = batch.words, batch.starts, batch.ends
     weights = evidence.weights.double().round(decimals=4).tolist()
     for rows, own, (start, end) in zip(evidence.rows.tolist(), weights, subjects):
-        yield [
-            {"start": starts[row], "end": ends[row], "weight": weight}
+        telling = [
+            (row, weight)
             for row, weight in zip(rows, own)
             if weight and not start <= row < end and _is_telling(words[row])
-        ][:N_SHOWN]
+        ]
+        yield [
+            {"start": starts[row], "end": ends[row], "weight": weight}
+            for row, weight in telling[:N_SHOWN]
+            if weight >= MIN_SHARE * telling[0][1]
+        ]
