@@ -2,13 +2,14 @@
 
     OMP_NUM_THREADS=1 python benchmarks/paths.py MODEL CORPUS
 
-The texts are the corpus's test set. Each line is one pass, after a warm-up.
+The texts are the corpus's test set. Rates are the median of three passes.
 """
 
 import subprocess
 import sys
 import time
 from functools import partial
+from statistics import median
 
 import spacy
 
@@ -21,8 +22,11 @@ def timed(function):
     return time.perf_counter() - start
 
 
-def report(name, nlp, inputs, **options):
-    seconds = timed(lambda: [doc._.absa for doc in nlp.pipe(inputs, **options)])
+def report(name, nlp, inputs, passes=3, **options):
+    def run():
+        return [doc._.absa for doc in nlp.pipe(inputs, **options)]
+
+    seconds = median(timed(run) for _ in range(passes))
     print(f"{name}: {len(inputs) / seconds:,.1f} texts/s", flush=True)
     return seconds
 
@@ -48,13 +52,12 @@ def main(model, corpus):
     records = load_test_records(corpus)
     texts = [record["text"] for record in records]
     heads = nlp.pipe_names[1:]
-    report("warm-up", nlp, texts)
     whole = report("all heads", nlp, texts)
     for head in heads if len(heads) > 1 else ():
         rest = report(f"without {head}", nlp, texts, disable=[head])
         print(f"  it adds {whole / rest - 1:.0%}")
     if "absa_term" in heads:
-        report("n_process=2", nlp, texts * 10, n_process=2)
+        report("n_process=2", nlp, (texts * 20)[:8000], passes=1, n_process=2)
         config = {"components.absa_term.candidates_key": "given"}
         nlp = spacy.load(model, config=config, exclude=heads[1:])
         report("supplied spans", nlp, [with_spans(nlp, record) for record in records])

@@ -36,7 +36,7 @@ _SENTENCE_END = re.compile(
     r"|p"
 )
 _LIST_ITEM = re.compile(r"_*(?:[be]|i[csd])")
-_MARKER = re.compile(r"(?:^|(?<=[np]))_*(?:b|i[cs])(?=[aA])")
+_MARKER = re.compile(r"_*(?:b|i[cs])(?=[aA])")
 _WORD = re.compile(r"[aAi]")
 _WRAPPED_LINE_LENGTH = 8
 

@@ -51,7 +51,7 @@ def fill_config(
     """
     config = read_config(name)
     _choose_components(config, dataset, components)
-    if dataset.unit == "text":
+    if dataset.unit == "text" or _is_rich_in_contrast(dataset):
         config["training"]["batcher"].pop("join", None)
     if dataset.lang != config["nlp"]["lang"]:
         config["nlp"]["lang"] = dataset.lang
@@ -73,6 +73,13 @@ def fill_config(
     config = Config().from_str(text, interpolate=False, overrides=overrides)
     _count_steps(config["training"], len(dataset.splits["train"]), overrides)
     return config
+
+
+def _is_rich_in_contrast(dataset: Dataset) -> bool:
+    """Whether most sentences already show what joining them would teach."""
+    records = dataset.splits["train"]
+    polarities = ({t["polarity"] for t in r.get("terms", ())} for r in records)
+    return sum(len(own) > 1 for own in polarities) > 0.75 * len(records)
 
 
 def _choose_components(

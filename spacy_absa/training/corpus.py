@@ -53,7 +53,7 @@ def _with_queries(nlp: Language, reference: Doc) -> Example:
     for _, pipe in nlp.pipeline:
         # All that it knows, so that "not mentioned" is scored too. A gold category
         # that it has never seen cannot be asked for, and counts as wrong.
-        if isinstance(pipe, CategoriesPipe):
+        if isinstance(pipe, CategoriesPipe) and pipe.categories:
             queries["categories"] = pipe.categories
     predicted = nlp.make_doc(reference.text)
     predicted._.absa = {"queries": queries}

@@ -23,6 +23,7 @@ from spacy_absa.models.segmenter import split_sentences
         ),
         ("en", "crisp chips\n|quick staff\n|loud room"),
         ("en", "crisp chips\n\n|quick staff"),
+        ("en", "[– ]Good pie. |[– ]Bad tea. |[2) ]Slow staff."),
         ("en", "!!! Wow. ..."),
         ("en", "A nice cafe\u0301. |Bad wine."),
         ("zh", "屏幕有5.5寸。|电池不行！"),

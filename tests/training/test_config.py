@@ -58,6 +58,13 @@ def test_the_number_of_steps_suits_the_corpus(n_texts, steps):
     assert steps - 8 < training["max_steps"] <= steps
 
 
+def test_sentences_are_joined_only_if_they_lack_contrast():
+    rich = dataset()
+    rich.splits["train"] = [{"terms": [{"polarity": "+"}, {"polarity": "-"}]}]
+    assert "join" not in fill_config(rich)["training"]["batcher"]
+    assert fill_config(dataset())["training"]["batcher"]["join"] == 0.5
+
+
 def test_the_rate_warms_up_and_decays():
     optimizer, rates = build_optimizer(100, learn_rate=1.0), []
     for _ in range(100):
