@@ -17,6 +17,7 @@ from ..nn.reasoner import Attention
 from ..nn.term import TermNetwork
 from .batch import Batch, tensor
 from .encoder import split_by_doc
+from .listener import Listener
 from .shims import NetworkShim
 
 # Takes a batch with the network's task or, in training, its lesson. Returns the
@@ -141,8 +142,9 @@ def _forward(model: Head, X: tuple[Batch, Any], is_train: bool) -> tuple[Any, Ca
     arrays, backprop_arrays = tok2vec(docs, is_train)
     arrays = [array for array in arrays if len(array)]
     joined = arrays[0] if len(arrays) == 1 else model.ops.xp.concatenate(arrays)
-    if listens and not joined.any():
-        # What spaCy's own listeners give when their encoder has not run.
+    # spaCy's own listeners give zeros when their encoder has not run. Ours raises its
+    # own error, and its zeros are real: a text of symbols that the encoder lacks.
+    if listens and not isinstance(tok2vec, Listener) and not joined.any():
         raise ValueError(
             "The encoder that this component listens to has not run. Add or enable "
             "it, before the component."

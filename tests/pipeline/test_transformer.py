@@ -123,3 +123,18 @@ def test_a_stock_component_can_listen_and_train_it(make_pipeline):
         nlp.update(examples)
     assert not encoder_weights(nlp).equal(before)
     assert nlp("great pizza").cats["good"] > 0.8 > 0.2 > nlp("cold soup").cats["good"]
+
+
+def test_a_text_of_only_unknown_symbols_is_no_missing_encoder(trained):
+    assert trained("🥰🥰")._.absa_terms == []
+
+
+def test_a_stock_listeners_zeros_are_refused(tiny_encoder, records):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("transformer", config={"model": {"name": tiny_encoder}})
+    tok2vec = stock_textcat("*")["model"]["tok2vec"]
+    nlp.add_pipe("absa_term", config={"model": {"tok2vec": tok2vec}})
+    nlp.initialize(lambda: make_examples(nlp, records))
+    assert nlp(TEXT)._.absa_terms is not None
+    with pytest.raises(ValueError, match="has not run"):
+        nlp(TEXT, disable=["transformer"])
