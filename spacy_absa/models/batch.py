@@ -11,9 +11,10 @@ from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
 from torch import Tensor
 
+from ..nn.ranges import Range
 from ..nn.tagger import Layout
 from ..records import Item
-from .segmenter import Range, Segmenter
+from .segmenter import Segmenter
 
 _UNSEEN = re.compile(
     r"[\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe0f\ufeff]"
@@ -109,11 +110,15 @@ class Batch:
     def offsets(self, rows: Sequence[int]) -> Item:
         return {"start": self.starts[rows[0]], "end": self.ends[rows[1] - 1]}
 
-    def scopes(self, doc_index: int, labelled: Iterable[Range]) -> list[Range]:
-        """The Doc's segments, joined wherever a labelled range runs across them."""
+    def scopes(
+        self, doc_index: int, labelled: Sequence[Range]
+    ) -> tuple[list[Range], list[int]]:
+        """The Doc's segments, joined wherever a labelled range runs across them, and
+        for each labelled range the index of the one that holds it."""
         inside = {row for start, end in labelled for row in range(start + 1, end)}
         starts = [row for row, _ in self.doc_segments[doc_index] if row not in inside]
-        return list(pairwise([*starts, self.extents[doc_index][1]]))
+        scopes = list(pairwise([*starts, self.extents[doc_index][1]]))
+        return scopes, [bisect_right(starts, start) - 1 for start, _ in labelled]
 
     def segment_docs(self) -> list[Doc]:
         """Each segment as a Doc with one token for each row."""

@@ -10,7 +10,8 @@ from typing import Literal
 from spacy.tokens import Doc
 from spacy.util import registry
 
-Range = tuple[int, int]
+from ..nn.ranges import Range
+
 # Gives ranges of tokens, in order. Tokens between them are not read.
 Segmenter = Callable[[Doc], list[Range]]
 Unit = Literal["sentence", "text"]

@@ -9,10 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .network import Labels, Network
-from .ranges import pool
+from .ranges import Range, pool
 from .tagger import Layout, Tagger
-
-Range = tuple[int, int]
 
 # A term is tried with this many opinions on each side, so the cost stays linear.
 NEAREST = 4

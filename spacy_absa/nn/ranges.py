@@ -11,6 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+Range = tuple[int, int]
+
 EVIDENCE_SIZE = 8
 MAX_PADDED_ROWS = 4096
 

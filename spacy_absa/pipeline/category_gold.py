@@ -1,6 +1,5 @@
 """Gold categories as tensors, for the two components that learn from them."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 import torch
@@ -31,11 +30,10 @@ def read_category_gold(
         if key not in record or not batch.doc_segments[i]:
             continue
         extents = [batch.locate(i, item) for item in record[key]]
-        own = batch.scopes(i, extents)
-        for item, (start, _) in zip(record[key], extents):
-            scope = len(scopes) + bisect_right(own, start, key=min) - 1
+        own, places = batch.scopes(i, extents)
+        for item, place in zip(record[key], places):
             category = pipe.label_index(pipe.categories, category_name(item))
-            labels.append((scope, category, item["polarity"]))
+            labels.append((len(scopes) + place, category, item["polarity"]))
         scopes += own
         complete += [is_complete(record, key)] * len(own)
 

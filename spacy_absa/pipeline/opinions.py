@@ -1,4 +1,3 @@
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -66,10 +65,9 @@ class OpinionsPipe(AbsaPipe):
                 continue
             links = record["opinions"]
             extents = [_extent(batch, i, link) for link in links]
-            scopes = batch.scopes(i, extents)
-            for link, (start, _) in zip(links, extents):
-                scope = scopes[bisect_right(scopes, start, key=min) - 1]
-                pair = Pair(scope, *_sides(batch, i, link))
+            scopes, places = batch.scopes(i, extents)
+            for link, place in zip(links, places):
+                pair = Pair(scopes[place], *_sides(batch, i, link))
                 lesson.links.append((pair, *self._label_indices(link)))
             if is_complete(record, "opinions"):
                 lesson.all_terms.extend(scopes)

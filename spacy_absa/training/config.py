@@ -10,11 +10,12 @@ import spacy
 from spacy.util import load_config
 from thinc.api import Config
 
+from ..data.corpora import CATEGORIES, OPINIONS, TERM, TRIPLES
 from ..data.datasets import Dataset
 from ..languages import tokenizer_config
 
 ENCODER = "absa_transformer"
-HEADS = ("absa_term", "absa_triples", "absa_categories", "absa_opinions")
+HEADS = (TERM, TRIPLES, CATEGORIES, OPINIONS)
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODERS = {"zh": "google-bert/bert-base-chinese"}
 TEXT_WINDOW = 510
