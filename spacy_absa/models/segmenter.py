@@ -61,6 +61,8 @@ def split_sentences(doc: Doc) -> list[Range]:
     # Punctuation with no word of its own stays with its neighbour.
     bounds = pairwise([0, *sorted(ends), len(kinds)])
     starts = [start for start, end in bounds if _WORD.search(kinds, start, end)]
+    if not starts:
+        return []
     return [
         (marker.end() if (marker := _MARKER.match(kinds, start)) else start, end)
         for start, end in pairwise([0, *starts[1:], len(kinds)])

@@ -5,6 +5,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_absa.models import listener
+from spacy_absa.models.segmenter import keep_whole
 from spacy_absa.training.corpus import make_examples
 
 TEXT = "Tasty fish tacos but rude staff."
@@ -126,6 +127,8 @@ def test_a_stock_component_can_listen_and_train_it(make_pipeline):
 
 
 def test_a_text_of_only_unknown_symbols_is_no_missing_encoder(trained):
+    head = trained.get_pipe("absa_term")
+    head.segmenter = keep_whole  # sentences with no word would not be read at all
     assert trained("🥰🥰")._.absa_terms == []
 
 
