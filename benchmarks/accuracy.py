@@ -9,16 +9,16 @@ Scores and logs are kept under metrics/TABLE/, and a run that is there is not re
 import argparse
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from statistics import fmean, stdev
 
+import spacy
+from spacy.cli._util import setup_gpu
 from tables import TABLES
 
-
-def spacy_absa(arguments):
-    subprocess.run([sys.executable, "-m", "spacy_absa", *arguments.split()], check=True)
+from spacy_absa.cli import app
+from spacy_absa.data.datasets import load_test_records
+from spacy_absa.training.evaluation import evaluate
 
 
 def run(table, name, seed, gpu_id):
@@ -26,15 +26,16 @@ def run(table, name, seed, gpu_id):
     scores = Path("metrics", table, name, f"{seed}.json")
     if scores.exists():
         return
-    # Rows that differ only in their test set share one training run.
     output = Path("training", table, row.trained_as or name, str(seed))
-    gpu = f"--gpu-id {gpu_id}"
     if not (output / "finished").exists():
-        spacy_absa(f"train {row.train} --output {output} --system.seed {seed} {gpu}")
+        options = f"--output {output} --system.seed {seed} --gpu-id {gpu_id}"
+        app(f"train {row.train} {options}".split(), standalone_mode=False)
         (output / "finished").touch()
-    test = row.test or row.train.split()[0]
-    spacy_absa(f"evaluate {output / 'model-best'} {test} --output {scores} {gpu}")
+    nlp = spacy.load(output / "model-best", config=row.settings or {})
+    found, _ = evaluate(nlp, load_test_records(row.test or row.train.split()[0]))
+    scores.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(output / "log.jsonl", scores.with_suffix(".jsonl"))
+    scores.write_text(json.dumps(found))
 
 
 def read_runs(table, name):
@@ -64,6 +65,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--gpu-id", type=int, default=-1)
     options = parser.parse_args()
+    setup_gpu(options.gpu_id, silent=True)
     for seed in range(options.seeds):
         for name in options.only or TABLES[options.table].rows:
             run(options.table, name, seed, options.gpu_id)

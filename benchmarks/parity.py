@@ -1,4 +1,4 @@
-"""Score one trained pipeline at each precision, and with each decoder of triples.
+"""Score one trained pipeline at each precision.
 
 python benchmarks/parity.py MODEL CORPUS
 """
@@ -23,9 +23,6 @@ def main(model, corpus):
     full = {"components.absa_transformer.model.mixed_precision": False}
     score("fp32", spacy.load(model, config=full))
     score("bf16", nlp := spacy.load(model))
-    if nlp.has_pipe("absa_triples"):
-        decoder = {"components.absa_triples.decoder": "threshold"}
-        score("bf16, threshold decoder", spacy.load(model, config=decoder))
     quantize(nlp)
     score("int8", nlp)
 

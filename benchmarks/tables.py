@@ -6,7 +6,8 @@ from typing import NamedTuple
 class Row(NamedTuple):
     train: str  # the arguments of `spacy-absa train`
     test: str | None = None  # if it is not the corpus that was trained on
-    trained_as: str | None = None  # the row whose pipeline it scores
+    trained_as: str | None = None  # rows that name the same run share it
+    settings: dict | None = None  # for `spacy.load`
 
 
 class Table(NamedTuple):
@@ -16,26 +17,44 @@ class Table(NamedTuple):
 
 TERM = ("term_f", "term_acc", "term_macro_f", "term_e2e_f")
 TRIPLES = ("triples_category_f", "triples_f")
-POLARITY = ("term_acc", "term_macro_f", "categories_acc", "categories_macro_f")
+POLARITY = ("term_acc", "term_macro_f")
+CATEGORIES = ("categories_acc", "categories_macro_f")
 
 CHINESE = ("zh-camera", "zh-car", "zh-notebook", "zh-phone")
 QUADS = ("asqp-rest15", "asqp-rest16", "acos-restaurant", "acos-laptop")
-VLSP = "--training.max_epochs 5 --training.batcher.size 8 --training.eval_frequency 625"
-MBERT = "--encoder google-bert/bert-base-multilingual-cased"
-SMALL = "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEPTHS = range(1, 10)
+
+EPOCHS = "--training.max_epochs"
+EVERY = "--training.eval_frequency"
+RATE = "--training.optimizer.encoder_learn_rate"
 REASONER = "--components.absa_term.model"
 CATEGORY_REASONER = "--components.absa_categories.model"
 DQN = "--components.absa_triples.model"
-TERMS_ONLY = "rest14 --components absa_term"
-TRIPLES_ONLY = "rest16 --components absa_triples"
-DEPTHS = range(1, 10)
+
+HOTEL = "vlsp-hotel --training.batcher.size 8"
+RESTAURANT = "vlsp-restaurant --training.batcher.size 8"
+MBERT = f"--encoder google-bert/bert-base-multilingual-cased {RATE} 0.00007 {EPOCHS} 3"
+BASE = "--config gpu --components absa_term"
+GENERAL = f"general {EPOCHS} 3"
+TERMS_ONLY = f"rest14 --components absa_term {EPOCHS} 5"
+TRIPLES_ONLY = f"rest16 --components absa_triples {EPOCHS} 8"
+CATEGORIES_ONLY = f"rest15 --components absa_categories {EPOCHS} 6"
+# The paper's set-up for Chinese, at a fifth of its width.
+NARROW = (
+    f"--config paper {REASONER}.width 64 {REASONER}.tok2vec.width 64 "
+    f"{EPOCHS} 12 --training.optimizer.learn_rate 0.005"
+)
 
 
 def corpora(names, options="", suffix=""):
     return {name + suffix: Row(f"{name} {options}") for name in names}
 
 
-GENERAL = "general --training.max_epochs 3"
+def both_decoders(name, train):
+    settings = {"components.absa_triples.decoder": "threshold"}
+    return {name: Row(train), f"{name}-threshold": Row(train, None, name, settings)}
+
+
 TABLES = {
     "cpu": Table(
         (*TERM, *TRIPLES),
@@ -49,23 +68,33 @@ TABLES = {
     "vlsp": Table(
         TRIPLES,
         {
-            **corpora(("vlsp-hotel", "vlsp-restaurant"), VLSP),
-            **corpora(("vlsp-hotel", "vlsp-restaurant"), f"{VLSP} {MBERT}", "-mbert"),
+            **both_decoders("vlsp-hotel", f"{HOTEL} {EPOCHS} 5 {EVERY} 625"),
+            **both_decoders(
+                "vlsp-restaurant", f"{RESTAURANT} {RATE} 0.00007 {EPOCHS} 5 {EVERY} 618"
+            ),
+            **both_decoders("vlsp-hotel-mbert", f"{HOTEL} {MBERT} {EVERY} 562"),
+            **both_decoders(
+                "vlsp-restaurant-mbert", f"{RESTAURANT} {MBERT} {EVERY} 556"
+            ),
         },
     ),
     "base": Table(
-        (*TERM, "categories_acc", "categories_macro_f"),
-        corpora(
-            ("rest14", "lap14", "mams", "rest15", "rest16", *CHINESE), "--config gpu"
-        ),
+        (*TERM, *CATEGORIES),
+        {
+            **corpora(("rest14", "lap14"), f"{BASE} {EPOCHS} 6"),
+            "mams": Row(f"mams {BASE} {EPOCHS} 4"),
+            "rest15": Row(f"rest15 {BASE},absa_categories {EPOCHS} 6"),
+            "rest16": Row(f"rest16 {BASE} {EPOCHS} 5"),
+            **corpora(CHINESE, f"{BASE} {EPOCHS} 4"),
+        },
     ),
-    "paper": Table(POLARITY[:2], corpora(("rest14", "lap14"), "--config paper")),
+    "paper": Table(POLARITY, corpora(("rest14", "lap14"), "--config paper")),
     "quads": Table(
         ("opinions_p", "opinions_r", "opinions_f"),
         corpora(QUADS) | corpora(QUADS, "--config gpu", "-gpu"),
     ),
     "attention": Table(
-        POLARITY[:2],
+        POLARITY,
         {
             **{
                 kind: Row(f"{TERMS_ONLY} {REASONER}.attention {kind}")
@@ -76,20 +105,15 @@ TABLES = {
         },
     ),
     "depth": Table(
-        POLARITY,
+        (*POLARITY, *CATEGORIES),
         {
             **{
-                f"{name}-{n}": Row(
-                    f"{name} {SMALL} {REASONER}.skip false {REASONER}.layers {n}"
-                )
+                f"{name}-{n}": Row(f"{name} {NARROW} {REASONER}.layers {n}")
                 for name in CHINESE
                 for n in DEPTHS
             },
             **{
-                f"rest15-{n}": Row(
-                    "rest15 --components absa_categories "
-                    f"{CATEGORY_REASONER}.layers {n}"
-                )
+                f"rest15-{n}": Row(f"{CATEGORIES_ONLY} {CATEGORY_REASONER}.layers {n}")
                 for n in DEPTHS
             },
         },
@@ -97,14 +121,12 @@ TABLES = {
     "dqn": Table(
         (*TRIPLES, "triples_false_alarms"),
         {
-            "policy": Row(TRIPLES_ONLY),
-            "threshold": Row(
-                f"{TRIPLES_ONLY} --components.absa_triples.decoder threshold"
-            ),
+            **both_decoders("policy", TRIPLES_ONLY),
+            **both_decoders("no-blur", f"{TRIPLES_ONLY} {DQN}.blur 0"),
             "dense-reward": Row(f"{TRIPLES_ONLY} {DQN}.reward dense"),
             "f1-reward": Row(f"{TRIPLES_ONLY} {DQN}.reward f1"),
             "as-in-the-paper": Row(
-                f"{TRIPLES_ONLY} {DQN}.supervised_weight 0 "
+                f"{TRIPLES_ONLY} {DQN}.supervised_weight 0 {DQN}.blur 0 "
                 "--components.absa_transformer.model.pooling cls"
             ),
         },

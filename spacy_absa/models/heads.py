@@ -83,6 +83,7 @@ def build_dqn(
     anneal_steps: int = 1000,
     supervised_weight: float = 1.0,
     dropout: float = 0.1,
+    blur: float = 1.0,
 ) -> Model:
     """A deep Q-network over entity, attribute and polarity."""
     return _head(
@@ -92,6 +93,7 @@ def build_dqn(
         reward=reward,
         anneal_steps=anneal_steps,
         supervised_weight=supervised_weight,
+        blur=blur,
         dropout=dropout,
     )
 

@@ -18,6 +18,7 @@ GAMMA = 0.5
 TAU = 0.02
 FIRST_EPSILON, LAST_EPSILON = 0.3, 0.05
 REPLAYS = 2
+MAX_FADE = 0.4
 
 
 class TripleTask(NamedTuple):
@@ -54,6 +55,16 @@ def _cross_entropy(logits: Tensor, targets: Tensor, known: Tensor) -> Tensor:
     return (losses * known).sum()
 
 
+def blurred(logits: Tensor, blur: float) -> Tensor:
+    """Fade each text's logits towards the batch's mean, and add noise.
+
+    The encoder soon knows the training texts by heart, and a policy that sees only
+    right answers cannot learn what to do when in doubt.
+    """
+    fade = blur * MAX_FADE * torch.rand_like(logits[:, :1, :1])
+    return logits.lerp(logits.detach().mean(0), fade) + blur * torch.randn_like(logits)
+
+
 class DQN(Network):
     def __init__(
         self,
@@ -65,6 +76,7 @@ class DQN(Network):
         reward: Reward,
         anneal_steps: int,
         supervised_weight: float,
+        blur: float,
     ) -> None:
         super().__init__()
         names = [name.partition("#") for name in labels["categories"]]
@@ -81,6 +93,7 @@ class DQN(Network):
         self.reward = reward
         self.anneal_steps = anneal_steps
         self.supervised_weight = supervised_weight
+        self.blur = blur
         self.steps = 0
 
     @property
@@ -138,7 +151,7 @@ class DQN(Network):
         if not playable.any():
             return self.supervised_weight * supervised, {}
         td, corrected, episode_reward = self._q_learning(
-            self.leaf_probs(logits[playable]),
+            self.leaf_probs(blurred(logits[playable], self.blur)),
             lesson.gold[playable].flatten(1),
             [key for key, plays in zip(lesson.keys, playable.tolist()) if plays],
         )

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from .mdp import COST
 from .ranges import Evidence, map_padded, strongest
@@ -67,5 +68,10 @@ class Policy(nn.Module):
         hidden = self.hidden(state @ self.input.flatten(0, 2))
         logits = probs.logit(1e-6) + hidden @ self.residual.flatten(0, 1).T
         stop, value, slope = (hidden @ self.values.T).split(1, -1)
-        leaves = value + (1 + slope) * (logits.sigmoid() - COST)
+        gains = logits.sigmoid() - COST
+        # The future is worth something only if a second leaf is worth naming. A free
+        # value stays a little above zero, and buys one triple too many.
+        still_open = functional.pad(gains.detach().masked_fill(emitted, 0), (0, 1))
+        runner_up = still_open.topk(2).values[:, 1:].relu()
+        leaves = value * runner_up + (1 + slope) * gains
         return torch.cat([leaves, stop], -1), logits

@@ -137,7 +137,8 @@ def _count_steps(training: dict[str, Any], n_texts: int, overrides: dict) -> Non
         training["max_steps"] = steps
     training["max_epochs"] = 0
     if "training.eval_frequency" not in overrides:
-        # The last step must be one that is evaluated, or it could never be the best.
-        frequency = max(1, training["max_steps"] // N_EVALUATIONS)
-        training["eval_frequency"] = frequency
-        training["max_steps"] -= training["max_steps"] % frequency
+        training["eval_frequency"] = training["max_steps"] // N_EVALUATIONS
+    # The last step must be one that is evaluated, or it could never be the best.
+    frequency = max(1, min(training["eval_frequency"], training["max_steps"]))
+    training["eval_frequency"] = frequency
+    training["max_steps"] -= training["max_steps"] % frequency

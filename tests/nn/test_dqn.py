@@ -3,7 +3,7 @@ import random
 import pytest
 import torch
 
-from spacy_absa.nn.dqn import DQN, TAU, TripleLesson, TripleTask
+from spacy_absa.nn.dqn import DQN, TAU, TripleLesson, TripleTask, blurred
 
 LABELS = {"categories": ["A#X", "A#Y", "B"], "polarities": ["-", "+"], "mixed": True}
 # Four one-token texts: no triple, one, two, and both polarities of one category.
@@ -23,6 +23,7 @@ def make_dqn(labels=LABELS, reward="annealed"):
         reward=reward,
         anneal_steps=400,
         supervised_weight=0,
+        blur=0,
     )
 
 
@@ -49,6 +50,25 @@ def test_learns_a_toy_mdp_from_td_loss_alone(reward):
         optimizer.step()
         dqn.after_step()
     assert predict(dqn) == GOLD
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hopeful_value_buys_no_unlikely_triple(seed):
+    dqn = make_dqn()
+    dqn.policy.values.data[1] = 1.0
+    torch.manual_seed(seed)
+    probs = torch.rand(50, 6)
+    likely = [set(row.nonzero()[:, 0].tolist()) for row in probs > 0.4]
+    assert [set(episode) for episode in dqn.play(probs)] == likely
+
+
+def test_blur_fades_towards_the_batch_and_adds_noise():
+    torch.manual_seed(0)
+    logits = torch.tensor([10.0, -10.0]).repeat(5000).view(-1, 1, 1)
+    assert torch.equal(blurred(logits, 0), logits)
+    sure = blurred(logits, 1)[::2]
+    assert sure.mean().item() == pytest.approx(8, abs=0.1)
+    assert sure.var().item() == pytest.approx(1 + 4**2 / 12, abs=0.15)
 
 
 def test_schedules_and_soft_target():

@@ -41,7 +41,13 @@ def test_the_language_chooses_the_encoder_and_its_rate(name, lang, encoder, rate
 
 @pytest.mark.parametrize(
     ("overrides", "steps"),
-    [({"training.max_epochs": 2}, 200), ({"training.max_steps": 21}, 21)],
+    [
+        ({"training.max_epochs": 2}, 200),
+        ({"training.max_steps": 21}, 21),
+        ({"training.max_steps": 3}, 3),
+        ({"training.max_epochs": 2, "training.eval_frequency": 60}, 180),
+        ({"training.max_epochs": 2, "training.eval_frequency": 500}, 200),
+    ],
 )
 def test_the_schedule_ends_at_an_evaluated_step(overrides, steps):
     training = fill_config(dataset(), overrides=overrides).interpolate()["training"]
