@@ -1,6 +1,7 @@
 """The plain-dict form of annotations, shared by Docs, JSON Lines and scorers."""
 
 from collections.abc import Iterable
+from reprlib import repr as short
 from typing import Any
 
 Item = dict[str, Any]
@@ -10,6 +11,14 @@ Offsets = tuple[int, int]
 FORMAT_VERSION = 1
 LABEL_KEYS = ("terms", "triples", "categories", "opinions")
 CONFLICT = "conflict"
+
+
+def check_version(version: Any, what: str) -> None:
+    if type(version) is not int or version > FORMAT_VERSION:
+        raise ValueError(
+            f"{what} has format version {short(version)}, and this spacy-absa reads "
+            f"up to {FORMAT_VERSION}. Upgrade spacy-absa."
+        )
 
 
 def offsets(item: Item) -> Offsets:

@@ -52,7 +52,7 @@ class Analyzer:
 
         A missing text counts as empty. One that fails has only `error`.
         """
-        checked = [check_text(text) for text in texts]
+        checked = [cell_text(text) for text in texts]
         found = iter(self._isolate([text for text, error in checked if not error]))
         return [{"error": error} if error else next(found) for _, error in checked]
 
@@ -77,7 +77,7 @@ class Analyzer:
             ]
 
 
-def check_text(value: Any) -> tuple[str, str | None]:
+def cell_text(value: Any) -> tuple[str, str | None]:
     """The text in a cell, or an empty one and the reason why there is none."""
     # NaN and pandas' NA, told by name so as not to import pandas, are missing texts.
     if value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>")):

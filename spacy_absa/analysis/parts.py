@@ -5,10 +5,8 @@ appears whole or not at all, and making it twice does no harm. That is what lets
 run resume, and Ray retry, with no row lost or repeated.
 """
 
-import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +15,7 @@ from uuid import uuid4
 
 import orjson
 
+from ..files import replacing_file
 from ..records import FORMAT_VERSION, Record
 from .batch import Analyzer, to_json
 from .flat import write_csv, write_parquet
@@ -62,23 +61,8 @@ class WorkFolder:
     def has_parts(self) -> bool:
         return any(self.parts.glob(PARTS))
 
-    @contextmanager
-    def writing(self, path: Path) -> Iterator[Path]:
-        """A temporary file, which becomes `path` once it is safely on the disk."""
-        temporary = self.scratch / uuid4().hex
-        try:
-            yield temporary
-            with temporary.open("r+b") as file:
-                os.fsync(file.fileno())
-            temporary.replace(path)
-        except OSError as error:
-            cause = error.strerror or error
-            raise OSError(f"Could not write {path}: {cause}.") from error
-        finally:
-            temporary.unlink(missing_ok=True)
-
     def write(self, path: Path, data: bytes) -> None:
-        with self.writing(path) as temporary:
+        with replacing_file(path, self.scratch) as temporary:
             temporary.write_bytes(data)
 
     def publish(self, count: int) -> None:
@@ -92,7 +76,7 @@ class WorkFolder:
         if not self.output.suffix:
             self.parts.rename(self.output)
             return
-        with self.writing(self.output) as temporary:
+        with replacing_file(self.output, self.scratch) as temporary:
             if write := FLAT_WRITERS.get(self.output.suffix.lower()):
                 write(records, temporary)
             else:

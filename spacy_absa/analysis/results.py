@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..data.labels import located
+from ..data.lines import sound_rows
 from ..data.tables import FORMATS, read_json_lines, read_table
-from ..records import FORMAT_VERSION, LABEL_KEYS, Record
+from ..records import FORMAT_VERSION, LABEL_KEYS, Record, check_version
 from .flat import COLUMNS, read_flat
 
 PARTS = "part-*.jsonl"
@@ -29,41 +31,37 @@ def read_results(path: Path) -> Iterator[Record]:
         for part in parts:
             yield from read_results(part)
     elif (kind := FORMATS.get(path.suffix.lower())) == "jsonl":
-        for number, record, error in read_json_lines(path):
-            if error := error or _fault(record):
-                raise ValueError(f"{path}, line {number}: {error}")
+        for number, record, _ in sound_rows(path, read_json_lines(path)):
+            with located(f"{path}, line {number}"):
+                _check(record)
             yield record
     else:
         table = read_table(path, expect=COLUMNS)
         for record in read_flat(table, escaped=kind != "parquet"):
-            if error := _fault(record):
-                raise ValueError(f"{path}, id {record['id']}: {error}")
+            with located(f"{path}, id {record['id']}"):
+                _check(record)
             yield record
 
 
-def _fault(record: Record) -> str | None:
-    version = record.get("version", FORMAT_VERSION)
-    if type(version) is not int or version > FORMAT_VERSION:
-        return (
-            f"The record has format version {version!r}, and this spacy-absa reads "
-            f"up to {FORMAT_VERSION}. Upgrade spacy-absa."
-        )
+def _check(record: Record) -> None:
+    check_version(record.get("version", FORMAT_VERSION), "The record")
     if not any(key in record for key in (*LABEL_KEYS, "error")):
-        return "The record has no results. Run `spacy-absa analyze` on the file first."
+        raise ValueError(
+            "The record has no results. Run `spacy-absa analyze` on the file first."
+        )
     if not isinstance(record.get("text"), str):
-        return "The record has no text."
+        raise ValueError("The record has no text.")
     if not isinstance(record.get("meta", {}), dict):
-        return "`meta` must be an object."
+        raise ValueError("`meta` must be an object.")
     for key in LABEL_KEYS:
         items = record.get(key, [])
         if not isinstance(items, list) or not all(
             _is_item(item, key, len(record["text"])) for item in items
         ):
-            return (
+            raise ValueError(
                 f"`{key}` must list items with a polarity, and with offsets that lie "
                 "inside the text."
             )
-    return None
 
 
 def _is_item(item: Any, key: str, length: int) -> bool:

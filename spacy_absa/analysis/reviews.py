@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..data.tables import Table, read_table
-from .batch import check_text
+from .batch import cell_text
 
 TEXT_COLUMNS = (
     "text",
@@ -45,7 +45,7 @@ def read_reviews(
         file = None if path == source else path.relative_to(source).as_posix()
         for number, cells, error in table:
             identifier = cells.get(id_, number) if id_ else number
-            value, fault = check_text(cells.pop(text, None))
+            value, fault = cell_text(cells.pop(text, None))
             if id_:
                 cells.pop(id_, None)
             if file:

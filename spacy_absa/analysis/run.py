@@ -12,6 +12,7 @@ import orjson
 from filelock import FileLock, Timeout
 
 from ..data.tables import STDIN
+from ..files import is_same_file
 from ..limits import MAX_TEXT_LENGTH
 from .batch import to_json
 from .cluster import run_on_ray
@@ -103,7 +104,7 @@ def _check_output(work: WorkFolder, source: Path) -> None:
     if (
         there.is_relative_to(here)
         or any(here.is_relative_to(path) for path in (there, work.path.resolve()))
-        or (output.exists() and any(f.exists() and f.samefile(output) for f in files))
+        or any(is_same_file(file, output) for file in files)
     ):
         raise ValueError(
             f"Writing {output} would overwrite or add to the input. "

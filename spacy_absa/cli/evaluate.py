@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ..files import is_same_file
 from .app import app
 
 
@@ -29,7 +30,7 @@ def evaluate(
     from ..training import evaluation
 
     for path in filter(None, (output, mistakes)):
-        if path.exists() and Path(data).exists() and path.samefile(data):
+        if is_same_file(path, Path(data)):
             raise ValueError(f"{path} is the labelled data. Write to another file.")
         path.parent.mkdir(parents=True, exist_ok=True)
     records = load_test_records(data)

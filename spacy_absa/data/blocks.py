@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from reprlib import repr as short
 
@@ -19,21 +18,12 @@ from .labels import (
     read_category,
     read_polarity,
 )
-from .lines import read_lines, text_rows
+from .lines import numbered_lines
 from .spacing import join_characters
 
 VLSP_ID = re.compile(r"#\d+\s*$")
 PLACEHOLDER = "$T$"
 _VLSP_LABEL = re.compile(r"\{([^{},]+),([^{},]+)\}")
-
-
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, without their line ends."""
-    for row in text_rows(read_lines(path)):
-        if row.error:
-            raise ValueError(f"{path}, line {row.number}: {row.error}")
-        if row.cells["text"].strip():
-            yield row.number, row.cells["text"]
 
 
 def read_vlsp(path: Path) -> LabelledFile:

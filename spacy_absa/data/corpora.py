@@ -114,19 +114,9 @@ def _adapt_general(name: str, records: list[Record]) -> list[Record]:
 
 # Left out of `general`, so that Rest14 can test it. They are given by position, so
 # that finding them needs no download under SemEval's terms.
+_IN_MAMS_TRAIN = {100, 117, 526, 665, 1893, 2062, 2248, 2828, 3417, 3926}
 _ALSO_IN_REST14_TEST = {
-    "mams/MAMS-ATSA/train.xml": {
-        100,
-        117,
-        526,
-        665,
-        1893,
-        2062,
-        2248,
-        2828,
-        3417,
-        3926,
-    },
+    "mams/MAMS-ATSA/train.xml": _IN_MAMS_TRAIN,
     "mams/MAMS-ATSA/val.xml": {488},
 }
 

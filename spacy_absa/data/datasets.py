@@ -10,7 +10,7 @@ from .corpora import CATEGORIES, CORPORA, OPINIONS, TERM, TRIPLES, fetch
 from .docbin import read_docbin, write_docbin
 from .formats import read_labelled
 from .labels import Notes, labels_of
-from .splits import split_off_dev, text_key
+from .splits import drop_leaks, split_off_dev
 
 SPLITS = ("train", "dev", "test")
 UNITS = ("sentence", "text")
@@ -74,7 +74,7 @@ def load_dataset(
         ready = [r for p in parts if "dev" in p.splits for r in p.splits["train"]]
         splits |= {"train": ready + train, "dev": splits["dev"] + held_out}
     if len(parts) > 1:
-        notes += _drop_leaks(splits)
+        notes += _format_notes(drop_leaks(splits), "pooled")
     supported = {name for part in parts for name in part.components}
     if not supported:
         names = ", ".join(map(str, sources))
@@ -153,12 +153,11 @@ def _load_corpus(name: str, only: tuple[str, ...]) -> Dataset:
             records = corpus.adapt(file, read.records) if corpus.adapt else read.records
             splits.setdefault(split, []).extend(records)
             counts += read.notes
-            counts["texts in another benchmark's test set, left out"] += len(
-                read.records
-            ) - len(records)
+            n_left_out = len(read.records) - len(records)
+            counts["texts in another benchmark's test set, left out"] += n_left_out
         notes += _format_notes(counts, f"{name} {split}")
     if corpus.pooled and not only:
-        notes += _drop_leaks(splits)
+        notes += _format_notes(drop_leaks(splits), "pooled")
     return Dataset(
         name,
         corpus.lang,
@@ -216,22 +215,6 @@ def _agreed(option: str, values: list[str]) -> str | None:
             f"Choose one with --{option}."
         )
     return stated[0] if stated else None
-
-
-def _drop_leaks(splits: dict[str, list[Record]]) -> list[str]:
-    """Leave each text in the last split that has it: benchmarks repeat each other."""
-    held_out = set(map(text_key, splits["test"]))
-    dropped: Notes = Counter()
-    for split in ("dev", "train"):
-        kept = [record for record in splits[split] if text_key(record) not in held_out]
-        if not kept:
-            raise ValueError(f"Every {split} text of these sources is also held out.")
-        dropped[f"{split} texts that are also held out, left out"] = len(
-            splits[split]
-        ) - len(kept)
-        held_out.update(map(text_key, kept))
-        splits[split] = kept
-    return _format_notes(dropped, "pooled")
 
 
 def _public(records: list[Record]) -> list[Record]:

@@ -1,16 +1,18 @@
 """Recognise a labelled file's format, and read it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from ..limits import MAX_TEXT_LENGTH
-from ..records import LABEL_KEYS, Record
+from ..records import LABEL_KEYS
 from .blocks import PLACEHOLDER, VLSP_ID, read_placeholders, read_vlsp
 from .docbin import read_docbin
-from .label_table import read_label_table
+from .label_table import COLUMNS, read_label_table
 from .labels import LabelledFile
+from .lines import sound_rows
 from .quads import ACOS_QUAD, read_acos, read_asqp, read_dmaste
+from .rows import column_key
 from .schema import read_records
 from .semeval import read_semeval
 from .tables import read_json_lines
@@ -28,17 +30,13 @@ def read_labelled(path: Path) -> LabelledFile:
 
 
 def _read_json_lines(path: Path) -> LabelledFile:
+    """Our own records, or a table with one label on each line."""
     first = next(read_json_lines(path), None)
-    if first and "polarity" in first.cells:
+    keys = set(map(column_key, first.cells if first else ()))
+    if keys.intersection(COLUMNS["polarity"]) and keys.isdisjoint(LABEL_KEYS):
         return read_label_table(path)
-    return read_records(path, _json_records(path))
-
-
-def _json_records(path: Path) -> Iterator[tuple[str, Record]]:
-    for row in read_json_lines(path):
-        if row.error:
-            raise ValueError(f"{path}, line {row.number}: {row.error}")
-        yield f"line {row.number}", row.cells
+    rows = sound_rows(path, read_json_lines(path))
+    return read_records(path, ((f"line {row.number}", row.cells) for row in rows))
 
 
 _BY_SUFFIX: dict[str, Reader] = {

@@ -92,9 +92,8 @@ def _find_columns(table: Table) -> dict[str, str | None]:
 def _cells(row: Row, columns: dict[str, str | None]) -> Cells:
     cells = {key: _string(row.cells.get(name or "")) for key, name in columns.items()}
     text = cells.pop("text")
-    if (
-        cells["term"] == "NULL"
-    ):  # SemEval's implicit target, whose offsets mean nothing.
+    # SemEval's implicit target, whose offsets mean nothing.
+    if cells["term"] == "NULL":
         cells |= {"term": "", "term_start": "", "term_end": ""}
     gaps = _GAPS.difference(text.split())
     labels = {k: "" if v.strip() in gaps else v.strip() for k, v in cells.items()}

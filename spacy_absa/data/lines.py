@@ -41,6 +41,21 @@ def read_lines(path: Path) -> Iterator[str | None]:
                 line = next(lines, "")
 
 
+def sound_rows(path: Path, rows: Iterable[Row]) -> Iterator[Row]:
+    """Stop at the first row that has an error."""
+    for row in rows:
+        if row.error:
+            raise ValueError(f"{path}, line {row.number}: {row.error}")
+        yield row
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, without their line ends."""
+    for row in sound_rows(path, text_rows(read_lines(path))):
+        if row.cells["text"].strip():
+            yield row.number, row.cells["text"]
+
+
 def text_rows(lines: Iterable[str | None]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if line is None:

@@ -10,7 +10,6 @@ from reprlib import repr as short
 from typing import Any
 
 from ..records import Item, Offsets
-from .blocks import numbered_lines
 from .labels import (
     LabelledFile,
     Notes,
@@ -21,6 +20,7 @@ from .labels import (
     read_category,
     read_polarity,
 )
+from .lines import numbered_lines
 
 ACOS_QUAD = re.compile(r"(-?\d+),(-?\d+) (\S+) ([012]) (-?\d+),(-?\d+)")
 _ALL_KEYS = ("terms", "triples", "opinions")

@@ -6,7 +6,7 @@ from pathlib import Path
 from reprlib import repr as short
 from typing import Any
 
-from ..records import FORMAT_VERSION, LABEL_KEYS, Item, Record
+from ..records import FORMAT_VERSION, LABEL_KEYS, Item, Record, check_version
 from .labels import (
     LabelledFile,
     Notes,
@@ -42,12 +42,7 @@ def read_records(path: Path, rows: Iterable[tuple[str, Record]]) -> LabelledFile
 
 
 def _record(raw: Record, notes: Notes) -> Record:
-    version = raw.get("version", FORMAT_VERSION)
-    if not isinstance(version, int) or version > FORMAT_VERSION:
-        raise ValueError(
-            f"its format version is {short(version)}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade spacy-absa."
-        )
+    check_version(raw.get("version", FORMAT_VERSION), "it")
     for key in sorted(raw.keys() - _RECORD_KEYS - set(LABEL_KEYS)):
         notes[f"records whose key {short(key)} was ignored"] += 1
     text = check_text(raw.get("text"))

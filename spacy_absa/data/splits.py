@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 
 from ..records import Record, category_name
-from .labels import labels_of
+from .labels import Notes, labels_of
 
 DEV_SHARE = 0.1
 
@@ -40,6 +40,21 @@ def split_off_dev(records: list[Record]) -> tuple[list[Record], list[Record]]:
         chosen.update(sorted(groups, key=len)[0])
     train = [record for index, record in enumerate(records) if index not in chosen]
     return train, [records[index] for index in sorted(chosen)]
+
+
+def drop_leaks(splits: dict[str, list[Record]]) -> Notes:
+    """Leave each text in the last split that has it: benchmarks repeat each other."""
+    held_out = set(map(text_key, splits["test"]))
+    dropped: Notes = Counter()
+    for split in ("dev", "train"):
+        kept = [record for record in splits[split] if text_key(record) not in held_out]
+        if not kept:
+            raise ValueError(f"Every {split} text of these sources is also held out.")
+        n_dropped = len(splits[split]) - len(kept)
+        dropped[f"{split} texts that are also held out, left out"] = n_dropped
+        held_out.update(map(text_key, kept))
+        splits[split] = kept
+    return dropped
 
 
 def _groups(records: list[Record], *, by_review: bool) -> list[list[int]]:

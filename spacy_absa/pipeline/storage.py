@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import srsly
 
-from ..records import FORMAT_VERSION
+from ..records import FORMAT_VERSION, check_version
 
 MANIFEST = "manifest.json"
 _CHECKED_FILES = ("cfg", "model")
@@ -45,15 +45,11 @@ def _verify(directory: Path) -> None:
 
     try:
         manifest: Any = srsly.read_json(directory / MANIFEST)
-        newer = manifest["version"] > FORMAT_VERSION
-        checksums = {} if newer else dict(manifest["crc32"])
+        version = manifest["version"]
+        checksums = dict(manifest["crc32"]) if version <= FORMAT_VERSION else {}
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(MANIFEST) from error
-    if newer:
-        raise ValueError(
-            f"{directory} has format version {manifest['version']}, and this "
-            f"spacy-absa reads up to version {FORMAT_VERSION}. Upgrade spacy-absa."
-        )
+    check_version(version, str(directory))
     for name, checksum in checksums.items():
         file = directory / name
         if not file.is_file() or _checksum(file) != checksum:

@@ -50,3 +50,11 @@ def test_a_damaged_file_gives_valid_records_or_is_named(sample, tmp_path, data):
 def test_an_empty_file_is_refused(read_content):
     with pytest.raises(ValueError, match="labels.txt is empty"):
         read_content("\n")
+
+
+@pytest.mark.parametrize("column", ["polarity", "Polarity", "sentiment", "LABEL"])
+def test_json_lines_with_one_label_each_are_a_table(column, tmp_path):
+    path = tmp_path / "labels.jsonl"
+    path.write_text(f'{{"text": "Hot tea", "term": "tea", "{column}": "pos"}}')
+    term = {"start": 4, "end": 7, "polarity": "positive"}
+    assert labelled_texts(path) == [{"text": "Hot tea", "terms": [term]}]

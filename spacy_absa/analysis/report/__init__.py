@@ -4,10 +4,10 @@ import gc
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ...data.labels import located
+from ...files import is_same_file, replacing_file
 from ..results import read_results
 from .notes import check_summary, check_tally, left_out
 from .page import render_page
@@ -59,22 +59,15 @@ def write_report(
         summary = Summary(tally, date_order)
         check_summary(summary)
     notes = left_out(summary)
-    _replace(output, render_page(summary, title, notes))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with replacing_file(output) as draft:
+        draft.write_text(render_page(summary, title, notes), encoding="utf-8")
     return Outcome(summary.size, notes)
 
 
 def _check_output(results: Path, output: Path) -> None:
-    if output.exists() and results.exists() and output.samefile(results):
+    if is_same_file(output, results):
         raise ValueError(f"{output} is the input. Choose another --output.")
     # This also keeps a slip of the shell's completion from replacing the reviews.
     if output.suffix.lower() not in (".html", ".htm") or output.is_dir():
         raise ValueError(f"--output must be a file such as report.html, not {output}.")
-
-
-def _replace(path: Path, text: str) -> None:
-    """Write beside `path` and then move, so that it is never half written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".report-") as folder:
-        draft = Path(folder, path.name)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)

@@ -173,9 +173,8 @@ def _marks(kind: str, item: Item, linked: list[Item]) -> Iterator[Mark]:
             yield (*offsets(opinion["term"]), "term")
         if opinion.get("opinion"):
             yield (*offsets(opinion["opinion"]), "evidence")
-    for span in sorted(item.get("evidence") or (), key=lambda e: -_score(e, "weight"))[
-        :EVIDENCE
-    ]:
+    evidence = sorted(item.get("evidence") or (), key=lambda e: -_score(e, "weight"))
+    for span in evidence[:EVIDENCE]:
         yield (*offsets(span), "evidence")
 
 
