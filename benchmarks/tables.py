@@ -91,7 +91,11 @@ TABLES = {
     "paper": Table(POLARITY, corpora(("rest14", "lap14"), "--config paper")),
     "quads": Table(
         ("opinions_p", "opinions_r", "opinions_f"),
-        corpora(QUADS) | corpora(QUADS, "--config gpu", "-gpu"),
+        {
+            **corpora(QUADS),
+            **corpora(QUADS, "--config gpu", "-gpu"),
+            "dmaste": Row(f"dmaste {EPOCHS} 2 {EVERY} 240"),
+        },
     ),
     "attention": Table(
         POLARITY,
