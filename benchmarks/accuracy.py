@@ -21,18 +21,24 @@ from spacy_absa.data.datasets import load_test_records
 from spacy_absa.training.evaluation import evaluate
 
 
+def spacy_absa(arguments):
+    app(arguments.split(), standalone_mode=False)
+
+
 def run(table, name, seed, gpu_id):
     row = TABLES[table].rows[name]
     scores = Path("metrics", table, name, f"{seed}.json")
     if scores.exists():
         return
     output = Path("training", table, row.trained_as or name, str(seed))
+    data, _, options = row.train.partition(" ")
     if not (output / "finished").exists():
-        options = f"--output {output} --system.seed {seed} --gpu-id {gpu_id}"
-        app(f"train {row.train} {options}".split(), standalone_mode=False)
+        spacy_absa(f"convert {data.replace('+', ' ')} --output {output / 'corpus'}")
+        options += f" --output {output} --system.seed {seed} --gpu-id {gpu_id}"
+        spacy_absa(f"train {output / 'corpus'} {options}")
         (output / "finished").touch()
     nlp = spacy.load(output / "model-best", config=row.settings or {})
-    found, _ = evaluate(nlp, load_test_records(row.test or row.train.split()[0]))
+    found, _ = evaluate(nlp, load_test_records(row.test or data))
     scores.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(output / "log.jsonl", scores.with_suffix(".jsonl"))
     scores.write_text(json.dumps(found))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Row(NamedTuple):
-    train: str  # the arguments of `spacy-absa train`
+    train: str  # the arguments of `spacy-absa train`; corpora joined by + are pooled
     test: str | None = None  # if it is not the corpus that was trained on
     trained_as: str | None = None  # rows that name the same run share it
     settings: dict | None = None  # for `spacy.load`
@@ -35,6 +35,7 @@ HOTEL = "vlsp-hotel --training.batcher.size 8"
 RESTAURANT = "vlsp-restaurant --training.batcher.size 8"
 MBERT = f"--encoder google-bert/bert-base-multilingual-cased {RATE} 0.00007 {EPOCHS} 3"
 BASE = "--config gpu --components absa_term"
+ALL_CHINESE = f"{'+'.join(CHINESE)} {BASE} {EPOCHS} 4 --training.batcher.size 32"
 GENERAL = f"general {EPOCHS} 3"
 TERMS_ONLY = f"rest14 --components absa_term {EPOCHS} 5"
 TRIPLES_ONLY = f"rest16 --components absa_triples {EPOCHS} 8"
@@ -86,6 +87,7 @@ TABLES = {
             "rest15": Row(f"rest15 {BASE},absa_categories {EPOCHS} 6"),
             "rest16": Row(f"rest16 {BASE} {EPOCHS} 5"),
             **corpora(CHINESE, f"{BASE} {EPOCHS} 4"),
+            **{f"{name}-pooled": Row(ALL_CHINESE, name, "zh") for name in CHINESE},
         },
     ),
     "paper": Table(POLARITY, corpora(("rest14", "lap14"), "--config paper")),

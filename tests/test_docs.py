@@ -1,11 +1,25 @@
+import json
+import os
 import re
 import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
 from pathlib import Path
+from textwrap import indent
 
+import pyarrow
 import pytest
+import spacy
 from openpyxl import Workbook
+from pyarrow import parquet
 
 ROOT = Path(__file__).parent.parent
+
+
+def python_blocks(page):
+    text = (ROOT / page).read_text()
+    return "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
 
 
 @pytest.mark.parametrize(
@@ -24,9 +38,33 @@ def test_python_examples(page, printed, trained_path, tmp_path, monkeypatch, cap
     for row in (["id", "text"], ["007", "The soup was cold."]):
         workbook.active.append(row)
     workbook.save("reviews.xlsx")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    exec("".join(blocks), {})
+    exec(python_blocks(page), {})
     assert printed in capsys.readouterr().out
+
+
+def test_the_notebook_example(trained_path):
+    *setup, last = python_blocks("docs/report.md").strip().splitlines()
+    names = {"nlp": spacy.load(trained_path)}
+    exec("\n".join(setup), names)
+    assert "<mark" in eval(last, names)
+
+
+@pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
+def test_the_ray_example(trained_path, tmp_path):
+    shutil.copytree(trained_path, tmp_path / "model-best")
+    (tmp_path / "reviews").mkdir()
+    reviews = pyarrow.table({"text": ["The soup was cold."]})
+    parquet.write_table(reviews, tmp_path / "reviews" / "0.parquet")
+    example = python_blocks("docs/scale.md").replace("/shared", str(tmp_path))
+    # On the loopback instance that `--ray local` starts, which has room for one actor.
+    script = (
+        "from spacy_absa.analysis.cluster import _connect\n"
+        "with _connect('local'):\n" + indent(example.replace("size=8", "size=1"), " ")
+    )
+    environment = {**os.environ, "HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    [row] = parquet.read_table(tmp_path / "results").to_pylist()
+    assert json.loads(row["absa"])["terms"][0]["text"] == "soup"
 
 
 def test_links_lead_somewhere():

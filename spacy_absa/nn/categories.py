@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .network import Labels, Network
-from .ranges import Evidence
+from .ranges import Evidence, pool
 from .reasoner import Reasoner
 
 
@@ -40,11 +40,24 @@ class CategoryNetwork(Network):
         counts = [[float(name.count(word)) for word in words] for name in names]
         self.register_buffer("name_words", torch.tensor(counts), persistent=False)
         self.word_vectors = nn.Parameter(torch.randn(len(words), token_width))
+        self.word_keys = nn.Parameter(torch.zeros(len(words), token_width))
         self.reasoner = Reasoner(token_width, 1 + len(labels["polarities"]), **reasoner)
 
     def forward(self, tokens: Tensor, task: CategoryTask) -> tuple[Tensor, Evidence]:
         aspects = self.name_words @ self.word_vectors  # Eq. 2
-        return self.reasoner(tokens, aspects[task.categories], task.contexts)
+        # [categories, tokens]. Alone, the LSTM is slow to learn which words bear on
+        # which category.
+        matches = self.name_words @ self.word_keys @ self.reasoner.dropout(tokens).T
+
+        def prior(members: Tensor, rows: Tensor) -> Tensor:
+            return matches[task.categories[members, None], rows]
+
+        logits, evidence = self.reasoner(
+            tokens, aspects[task.categories], task.contexts, prior
+        )
+        in_matches = task.contexts + len(tokens) * task.categories[:, None]
+        best = pool(matches.view(-1, 1), in_matches, "max")
+        return torch.cat([logits[:, :1] + best, logits[:, 1:]], 1), evidence
 
     def predict(self, tokens: Tensor, task: CategoryTask) -> Verdicts:
         logits, evidence = self(tokens, task)

@@ -69,6 +69,6 @@ def expand(ranges: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def pool(values: Tensor, ranges: Tensor, mode: str) -> Tensor:
-    """The "sum" or "mean" of each range of `values`: [n, width]."""
+    """The "sum", "mean" or "max" of each range of `values`: [n, width]."""
     rows, firsts = expand(ranges)
     return functional.embedding_bag(rows, values, firsts, mode=mode)
