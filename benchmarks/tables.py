@@ -43,7 +43,7 @@ CATEGORIES_ONLY = f"rest15 --components absa_categories {EPOCHS} 6"
 # The paper's set-up for Chinese, at a fifth of its width.
 NARROW = (
     f"--config paper {REASONER}.width 64 {REASONER}.tok2vec.width 64 "
-    f"{EPOCHS} 12 --training.optimizer.learn_rate 0.005"
+    f"{EPOCHS} 12 --training.batcher.size 32 --training.optimizer.learn_rate 0.005"
 )
 
 
