@@ -1,6 +1,7 @@
 """Adapts a transformer to the CPU, which does some of its steps badly."""
 
 import os
+from functools import cache
 from typing import Any
 
 import torch
@@ -12,16 +13,24 @@ from transformers.masking_utils import eager_mask
 ATTENTION = "spacy_absa_cpu"
 # Other architectures may add to attention what `_attention` does not know of.
 _PLAIN_ATTENTION = ("bert", "roberta", "xlm-roberta")
+_MIN_STOCK = 1 << 20
 
 
 def fast_dropout(x: Tensor, p: float) -> Tensor:
-    """Cuts each random number into four. PyTorch draws one for every element, on
-    one thread, and spends up to a third of a training step on it."""
+    """Reads the mask from a random place in a stock of them. PyTorch draws a number
+    for every element, on one thread, and spends up to a third of a step on it."""
     if not (x.is_cpu and 0 < p < 1):
         return functional.dropout(x, p)
-    bits = torch.empty(x.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
-    draws = bits.view(torch.int16)[: x.numel()].view(x.shape)
-    return x * ((draws >= round((p - 0.5) * 2**16)).to(x.dtype) / (1 - p))
+    stock = _mask_stock(p, x.dtype, max(_MIN_STOCK, 2 << x.numel().bit_length()))
+    start = int(torch.randint(len(stock) - x.numel(), ()))
+    return x * stock[start : start + x.numel()].view(x.shape)
+
+
+@cache
+def _mask_stock(p: float, dtype: torch.dtype, size: int) -> Tensor:
+    # Its own generator keeps a seeded run from depending on what is in the cache.
+    draws = torch.rand(size, generator=torch.Generator())
+    return (draws >= p).to(dtype) / (1 - p)
 
 
 class FastDropout(nn.Dropout):
