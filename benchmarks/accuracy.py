@@ -17,12 +17,32 @@ from spacy.cli._util import setup_gpu
 from tables import TABLES
 
 from spacy_absa.cli import app
-from spacy_absa.data.datasets import load_test_records
+from spacy_absa.data.datasets import load_dataset, load_test_records, write_dataset
+from spacy_absa.data.splits import drop_leaks
 from spacy_absa.training.evaluation import evaluate
 
 
-def spacy_absa(arguments):
-    app(arguments.split(), standalone_mode=False)
+def write_corpus(names, unseen, folder):
+    dataset = load_dataset(*names)
+    for name in unseen:
+        dataset.splits["test"] += load_test_records(name)
+        drop_leaks(dataset.splits)
+    write_dataset(dataset, folder)
+
+
+def trained(table, name, seed, gpu_id):
+    """The folder of a row's pipeline, which is trained unless it is there."""
+    row = TABLES[table].rows[name]
+    output = Path("training", table, row.trained_as or name, str(seed))
+    if not (output / "finished").exists():
+        data, _, options = row.train.partition(" ")
+        if row.start:
+            options += f" --from {trained(table, row.start, seed, gpu_id)}"
+        options += f" --output {output} --system.seed {seed} --gpu-id {gpu_id}"
+        write_corpus(data.split("+"), row.unseen, output / "corpus")
+        app(f"train {output / 'corpus'} {options}".split(), standalone_mode=False)
+        (output / "finished").touch()
+    return output / "model-best"
 
 
 def run(table, name, seed, gpu_id):
@@ -30,17 +50,11 @@ def run(table, name, seed, gpu_id):
     scores = Path("metrics", table, name, f"{seed}.json")
     if scores.exists():
         return
-    output = Path("training", table, row.trained_as or name, str(seed))
-    data, _, options = row.train.partition(" ")
-    if not (output / "finished").exists():
-        spacy_absa(f"convert {data.replace('+', ' ')} --output {output / 'corpus'}")
-        options += f" --output {output} --system.seed {seed} --gpu-id {gpu_id}"
-        spacy_absa(f"train {output / 'corpus'} {options}")
-        (output / "finished").touch()
-    nlp = spacy.load(output / "model-best", config=row.settings or {})
-    found, _ = evaluate(nlp, load_test_records(row.test or data))
+    pipeline = trained(table, name, seed, gpu_id)
+    nlp = spacy.load(pipeline, config=row.settings or {})
+    found, _ = evaluate(nlp, load_test_records(row.test or row.train.split()[0]))
     scores.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(output / "log.jsonl", scores.with_suffix(".jsonl"))
+    shutil.copy(pipeline.parent / "log.jsonl", scores.with_suffix(".jsonl"))
     scores.write_text(json.dumps(found))
 
 

@@ -8,6 +8,8 @@ class Row(NamedTuple):
     test: str | None = None  # if it is not the corpus that was trained on
     trained_as: str | None = None  # rows that name the same run share it
     settings: dict | None = None  # for `spacy.load`
+    start: str | None = None  # the row whose pipeline this one goes on from
+    unseen: tuple[str, ...] = ()  # corpora whose test texts are kept out of training
 
 
 class Table(NamedTuple):
@@ -20,6 +22,7 @@ TRIPLES = ("triples_category_f", "triples_f")
 POLARITY = ("term_acc", "term_macro_f")
 CATEGORIES = ("categories_acc", "categories_macro_f")
 
+SEMEVAL14 = ("rest14", "lap14")
 CHINESE = ("zh-camera", "zh-car", "zh-notebook", "zh-phone")
 QUADS = ("asqp-rest15", "asqp-rest16", "acos-restaurant", "acos-laptop")
 DEPTHS = range(1, 10)
@@ -33,9 +36,10 @@ DQN = "--components.absa_triples.model"
 
 HOTEL = "vlsp-hotel --training.batcher.size 8"
 RESTAURANT = "vlsp-restaurant --training.batcher.size 8"
-MBERT = f"--encoder google-bert/bert-base-multilingual-cased {RATE} 0.00007 {EPOCHS} 3"
+MBERT = "--encoder google-bert/bert-base-multilingual-cased"
 BASE = "--config gpu --components absa_term"
 ALL_CHINESE = f"{'+'.join(CHINESE)} {BASE} {EPOCHS} 4 --training.batcher.size 32"
+BOTH_14 = f"rest14+lap14 {BASE} {EPOCHS} 4"
 GENERAL = f"general {EPOCHS} 3"
 TERMS_ONLY = f"rest14 --components absa_term {EPOCHS} 5"
 TRIPLES_ONLY = f"rest16 --components absa_triples {EPOCHS} 8"
@@ -73,24 +77,32 @@ TABLES = {
             **both_decoders(
                 "vlsp-restaurant", f"{RESTAURANT} {RATE} 0.00007 {EPOCHS} 5 {EVERY} 618"
             ),
-            **both_decoders("vlsp-hotel-mbert", f"{HOTEL} {MBERT} {EVERY} 562"),
             **both_decoders(
-                "vlsp-restaurant-mbert", f"{RESTAURANT} {MBERT} {EVERY} 556"
+                "vlsp-hotel-mbert",
+                f"{HOTEL} {MBERT} {RATE} 0.0001 {EPOCHS} 7 {EVERY} 1312",
+            ),
+            **both_decoders(
+                "vlsp-restaurant-mbert",
+                f"{RESTAURANT} {MBERT} {RATE} 0.00007 {EPOCHS} 3 {EVERY} 556",
             ),
         },
     ),
     "base": Table(
         (*TERM, *CATEGORIES),
         {
-            **corpora(("rest14", "lap14"), f"{BASE} {EPOCHS} 6"),
-            "mams": Row(f"mams {BASE} {EPOCHS} 4"),
+            **corpora(SEMEVAL14, f"{BASE} {EPOCHS} 6"),
+            "mams": Row(f"mams {BASE} {EPOCHS} 5 {EVERY} 268", unseen=SEMEVAL14),
+            **{
+                f"{name}-after-mams": Row(BOTH_14, name, "after-mams", start="mams")
+                for name in SEMEVAL14
+            },
             "rest15": Row(f"rest15 {BASE},absa_categories {EPOCHS} 6"),
             "rest16": Row(f"rest16 {BASE} {EPOCHS} 5"),
             **corpora(CHINESE, f"{BASE} {EPOCHS} 4"),
             **{f"{name}-pooled": Row(ALL_CHINESE, name, "zh") for name in CHINESE},
         },
     ),
-    "paper": Table(POLARITY, corpora(("rest14", "lap14"), "--config paper")),
+    "paper": Table(POLARITY, corpora(SEMEVAL14, "--config paper")),
     "quads": Table(
         ("opinions_p", "opinions_r", "opinions_f"),
         {
