@@ -73,6 +73,7 @@ class TermPipe(AbsaPipe):
                 )
             if is_complete(record, "terms"):
                 complete.append(batch.extents[i])
+        self.cfg["can_find"] = self.cfg.get("can_find") or not self.candidates_key
         return TermLesson(
             range_tensor(batch.segments),
             range_tensor(spans),
@@ -81,6 +82,11 @@ class TermPipe(AbsaPipe):
         )
 
     def _predict_items(self, batch: Batch) -> Iterator[tuple[int, Item]]:
+        if not self.candidates_key and self.cfg.get("can_find") is False:
+            raise ValueError(
+                f"{self.name!r} was trained with `candidates_key`, so it has not "
+                "learnt to find terms. Keep that setting, or train without it."
+            )
         given = [
             (i, span)
             for i, doc in enumerate(batch.docs)

@@ -1,6 +1,8 @@
 import pytest
 import spacy
 
+from spacy_absa.training.corpus import make_examples
+
 TEXT = "Tasty fish tacos but rude staff."
 
 
@@ -31,6 +33,23 @@ def test_judges_only_the_candidates(trained_path, labels_of, key, ruler):
 def test_a_missing_span_group_is_an_error(trained_path):
     with pytest.raises(ValueError, match=r"doc.spans\['typo'\], which is not set"):
         judging(trained_path, "typo")(TEXT)
+
+
+def test_a_head_trained_only_on_candidates_refuses_to_find_terms(
+    make_pipeline, records, tmp_path
+):
+    nlp = make_pipeline(["absa_term"])
+    nlp.get_pipe("absa_term").candidates_key = "ents"
+    examples = make_examples(nlp, records)
+    nlp.initialize(lambda: examples)
+    nlp.update(examples)
+    nlp.to_disk(tmp_path)
+    assert judging(tmp_path, "ents")(TEXT)._.absa_terms == []
+    finder = judging(tmp_path, None)
+    with pytest.raises(ValueError, match="has not learnt to find terms"):
+        finder(TEXT)
+    finder.update(make_examples(finder, records))
+    assert "terms" in finder(TEXT)._.absa
 
 
 def test_queries_are_judged_besides_what_is_found(trained):
