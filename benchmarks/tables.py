@@ -39,6 +39,9 @@ RESTAURANT = "vlsp-restaurant --training.batcher.size 8"
 MBERT = "--encoder google-bert/bert-base-multilingual-cased"
 BASE = "--config gpu --components absa_term"
 ALL_CHINESE = f"{'+'.join(CHINESE)} {BASE} {EPOCHS} 4 --training.batcher.size 32"
+GIVEN_TERMS = f"{BASE} --components.absa_term.candidates_key terms"
+LAST_CHECKPOINT = f"{EVERY} 1000000"
+ALL_ENGLISH = f"mams+rest14+lap14 {GIVEN_TERMS} --training.max_steps 1800 {EVERY} 450"
 BOTH_14 = f"rest14+lap14 {BASE} {EPOCHS} 4"
 GENERAL = f"general {EPOCHS} 3"
 TERMS_ONLY = f"rest14 --components absa_term {EPOCHS} 5"
@@ -85,6 +88,10 @@ TABLES = {
                 "vlsp-restaurant-mbert",
                 f"{RESTAURANT} {MBERT} {RATE} 0.00007 {EPOCHS} 3 {EVERY} 556",
             ),
+            **both_decoders(
+                "vlsp-restaurant-mbert-longer",
+                f"{RESTAURANT} {MBERT} {RATE} 0.0001 {EPOCHS} 7 {EVERY} 649",
+            ),
         },
     ),
     "base": Table(
@@ -96,9 +103,14 @@ TABLES = {
                 f"{name}-after-mams": Row(BOTH_14, name, "after-mams", start="mams")
                 for name in SEMEVAL14
             },
+            **{
+                f"{name}-given": Row(ALL_ENGLISH, name, "given")
+                for name in (*SEMEVAL14, "mams")
+            },
             "rest15": Row(f"rest15 {BASE},absa_categories {EPOCHS} 6"),
             "rest16": Row(f"rest16 {BASE} {EPOCHS} 5"),
             **corpora(CHINESE, f"{BASE} {EPOCHS} 4"),
+            **corpora(CHINESE, f"{GIVEN_TERMS} {EPOCHS} 4 {LAST_CHECKPOINT}", "-given"),
             **{f"{name}-pooled": Row(ALL_CHINESE, name, "zh") for name in CHINESE},
         },
     ),
