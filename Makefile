@@ -25,5 +25,5 @@ lint: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	.venv/bin/pip install --constraint constraints.txt --editable '.[dev,onnx,ray]'
+	.venv/bin/pip install --constraint constraints.txt --editable '.[dev,adapters,onnx,ray]'
 	touch $@

@@ -1,5 +1,6 @@
 """Tokenizers that need no segmenter installed and keep the text as given."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,12 +17,21 @@ from spacy.util import (
 # What sticks to words in reviews, and spaCy's rules leave there.
 _DEBRIS = (
     r"</?[A-Za-z][A-Za-z0-9]{0,9}/?>",  # HTML tags
+    r"<[Bb][Rr](?![\w/>])",  # the halves of <br />
+    r"/>",
+    r"&(?:amp;)*(?:nbsp|amp|quot|lt|gt|#34);",  # entities that are no part of a word
+    r"(?:\\r)?\\n",  # an escaped line break
     r"\[[A-Z]{2,12}\]",  # placeholders, such as [NAME]
     r"[\u200b\u2060\ufeff\ufe0f]",  # zero-width characters
     r"[\U0001f300-\U0001faff]",  # emoji, including the newer ones
 )
 # spaCy's rules look for a letter here, and a decomposed accent is none.
 _AFTER_ACCENT = r"(?<=[\u0300-\u036f])"
+# Punctuation with no space after it.
+_RUN_ON = (r"(?<=[^\W\d]{2})\.(?=[^\W\d]{2})", r"(?<=\S)(?:[!?]+|[()])(?=\w)")
+_RUN_ON += (r"(?<=[^\W\d]{2})[;:](?=\w)", r"(?<=\w)[.,!?]+(?=[<\\])")
+# spaCy takes any "pasta.service" for an address.
+_ADDRESS = re.compile(r"(?i)(?:https?://|www\.)\w|[\w.@-]+\.(?:com|org|net|uk)(?:/|$)")
 
 
 @registry.tokenizers("spacy-absa.Tokenizer.v1")
@@ -40,7 +50,13 @@ def _create_tokenizer(nlp: Language) -> Tokenizer:
         _AFTER_ACCENT + r"\.",
         *(rules.suffixes or ()),
     ]
-    infixes = [*_DEBRIS, _AFTER_ACCENT + r"[,/-](?=\w)", *(rules.infixes or ())]
+    infixes = [
+        *_DEBRIS,
+        *_RUN_ON,
+        _AFTER_ACCENT + r"[,/-](?=\w)",
+        *(rules.infixes or ()),
+    ]
+    tokenizer.url_match = _ADDRESS.match
     tokenizer.prefix_search = compile_prefix_regex(prefixes).search
     tokenizer.suffix_search = compile_suffix_regex(suffixes).search
     tokenizer.infix_finditer = compile_infix_regex(infixes).finditer

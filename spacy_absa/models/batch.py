@@ -1,8 +1,5 @@
-import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -14,25 +11,8 @@ from torch import Tensor
 from ..nn.ranges import Range
 from ..nn.tagger import Layout
 from ..records import Item
-from .segmenter import Segmenter
-
-_UNSEEN = re.compile(
-    r"[\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe0f\ufeff]"
-)
-_MARKUP = frozenset("<>[]{}$=")
-_PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
-
-
-@lru_cache(maxsize=1 << 13)
-def normalize(token: str) -> str:
-    """The token as encoders see it; empty for white space and control characters."""
-    return unicodedata.normalize("NFC", _UNSEEN.sub("", token)).translate(_PLAIN_QUOTES)
-
-
-@lru_cache(maxsize=1 << 13)
-def is_word(token: str) -> bool:
-    """Whether it could be, or end, a term: not punctuation, an emoji or markup."""
-    return any(map(str.isalnum, token)) and _MARKUP.isdisjoint(token)
+from ..text.reading import Reading, is_word, read
+from ..text.segmenter import Segmenter
 
 
 def tensor(values: Any, dtype: torch.dtype = torch.long) -> Tensor:
@@ -56,35 +36,32 @@ class Batch:
         self.starts: list[int] = []
         self.ends: list[int] = []
         self.token_indices: list[int] = []  # among the tokens of all the Docs
+        self.spaced: list[bool] = []
         self.owners: list[int] = []  # the index of its Doc
+        # For each segment:
+        self.segments: list[Range] = []
+        self.headings: list[str] = []
         # For each Doc:
         self.extents: list[Range] = []
         self.doc_segments: list[list[Range]] = []
         self.n_tokens = 0
         for doc in self.docs:
-            self._add(doc, segmenter)
-        self.segments = [segment for own in self.doc_segments for segment in own]
+            self._add(read(doc, segmenter))
+            self.n_tokens += len(doc)
 
-    def _add(self, doc: Doc, segmenter: Segmenter) -> None:
+    def _add(self, reading: Reading) -> None:
         first = len(self.words)
-        tokens = [(token.text, token.idx) for token in doc]
-        segments = []
-        for start, end in segmenter(doc):
-            start_row = len(self.words)
-            for i, (text, offset) in enumerate(
-                tokens[start:end], self.n_tokens + start
-            ):
-                if word := normalize(text):
-                    self.words.append(word)
-                    self.starts.append(offset)
-                    self.ends.append(offset + len(text))
-                    self.token_indices.append(i)
-            if len(self.words) > start_row:
-                segments.append((start_row, len(self.words)))
-        self.owners += [len(self.extents)] * (len(self.words) - first)
+        segments = [(first + start, first + end) for start, end in reading.segments]
+        self.words += reading.words
+        self.starts += reading.starts
+        self.ends += reading.ends
+        self.token_indices += [self.n_tokens + i for i in reading.token_indices]
+        self.spaced += reading.spaced
+        self.owners += [len(self.extents)] * len(reading.words)
+        self.segments += segments
+        self.headings += reading.headings
         self.extents.append((first, len(self.words)))
         self.doc_segments.append(segments)
-        self.n_tokens += len(doc)
 
     def layout(self) -> Layout:
         words = tensor(list(map(is_word, self.words)), torch.bool)

@@ -13,8 +13,8 @@ from thinc.shims import Shim
 from torch import Tensor
 
 from ..nn.ranges import length_groups, pool
+from ..text.segmenter import Segmenter
 from .batch import Batch
-from .segmenter import Segmenter
 from .shims import EncoderShim
 from .wordpieces import Wordpieces
 

@@ -12,8 +12,8 @@ from thinc.shims import Shim
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from ..text.segmenter import Segmenter
 from .encoder import wrap_encoder
-from .segmenter import Segmenter
 from .wordpieces import Splitter
 
 NEEDS_EXTRA = "Optimised pipelines need the `onnx` extra of spacy-absa"

@@ -12,6 +12,7 @@ from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Optimizer, PyTorchShim, get_torch_default_device
+from tokenizers.pre_tokenizers import ByteLevel
 from torch import Tensor, nn
 from transformers.initialization import no_init_weights
 
@@ -104,13 +105,20 @@ class EncoderShim(HFShim):
 
     def load_pretrained(self, name: str) -> None:
         try:
-            self._hfmodel = huggingface_from_pretrained(name, {}, {"dtype": "float32"})
+            self._hfmodel = huggingface_from_pretrained(
+                name, {"add_prefix_space": True}, {"dtype": "float32"}
+            )
         except OSError as error:
             raise OSError(
                 f"Could not load the encoder {name!r}. Check the name and the network. "
                 f"To work offline, put the files of huggingface.co/{name} in a folder "
                 "and give that folder as the encoder."
             ) from error
+        # Byte-level tokenizers spell a word differently with no space before it.
+        # RoBERTa's takes the setting above, and ModernBERT's ignores it.
+        pre_tokenizer = self._hfmodel.tokenizer.backend_tokenizer.pre_tokenizer
+        if isinstance(pre_tokenizer, ByteLevel):
+            pre_tokenizer.add_prefix_space = True
         self._model = self._hfmodel.transformer
         self._prepare()
 

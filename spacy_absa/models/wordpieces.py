@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy
 from tokenizers import Tokenizer
 
+from ..text.emoji import name_emoji
 from .batch import Batch, Range
 
 
@@ -41,20 +42,25 @@ class Splitter:
         token_pieces = numpy.zeros((batch.n_tokens, 2), int)
         if not batch.words:
             return Wordpieces(numpy.zeros(0, int), [], token_pieces)
-        words = [word.lower() for word in batch.words] if lowercase else batch.words
-        # An emoji that the encoder lacks would take the word before it down too.
+        # A symbol that the encoder lacks would take the word before it down too.
         words = [
-            w if w.isascii() or not self._is_unknown_symbol(w) else " " for w in words
+            word if word.isascii() or not self._is_unknown_symbol(word) else " "
+            for start, end in batch.segments
+            for word in name_emoji(batch.words[start:end])
         ]
-        spaced = numpy.array(batch.starts[1:] + [0]) > numpy.array(batch.ends)
-        lengths = numpy.fromiter(map(len, words), int, len(words))
-        # Offsets into all the segments' texts, laid end to end.
-        word_ends = (lengths + spaced).cumsum() - spaced
-        word_starts = word_ends - lengths
-        text = "".join([w + " " if s else w for w, s in zip(words, spaced.tolist())])
-        text = self._defuse(text)
+        headings = [heading and f"{heading} " for heading in batch.headings]
+        if lowercase:
+            words, headings = ([x.lower() for x in own] for own in (words, headings))
         first_rows, end_rows = numpy.array(batch.segments).T
-        starts, ends = word_starts[first_rows], word_ends[end_rows - 1]
+        written = [w + " " if spaced else w for w, spaced in zip(words, batch.spaced)]
+        for row, heading in zip(first_rows.tolist(), headings):
+            written[row] = heading + written[row]
+        text = self._defuse("".join(written))
+        # Offsets into all the segments' texts, laid end to end.
+        word_ends = _lengths(written).cumsum() - batch.spaced
+        word_starts = word_ends - _lengths(words)
+        starts = word_starts[first_rows] - _lengths(headings)
+        ends = word_ends[end_rows - 1]
         encodings = self.tokenizer.encode_batch(
             [text[start:end] for start, end in zip(starts.tolist(), ends.tolist())],
             add_special_tokens=False,
@@ -82,6 +88,10 @@ class Splitter:
         for marker in self.markers.values():
             text = text.replace(marker, f"({marker[1:-1]})"[: len(marker)])
         return text
+
+
+def _lengths(strings: list[str]) -> numpy.ndarray:
+    return numpy.fromiter(map(len, strings), int, len(strings))
 
 
 def _windows(counts: list[int], size: int) -> Iterator[Window]:

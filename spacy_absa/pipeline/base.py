@@ -12,9 +12,9 @@ from thinc.api import Optimizer, set_dropout_rate
 from ..annotations import get_record, set_items
 from ..models.batch import Batch
 from ..models.heads import Head
-from ..models.segmenter import Segmenter
 from ..nn.network import Labels
 from ..records import CONFLICT, Item, Record, category_name
+from ..text.segmenter import Segmenter
 from .storage import Checked
 from .streaming import Streaming
 

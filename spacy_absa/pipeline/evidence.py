@@ -4,9 +4,10 @@ from itertools import repeat
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..models.batch import Batch, is_word
+from ..models.batch import Batch
 from ..nn.ranges import Evidence
 from ..records import Item
+from ..text.reading import is_word
 
 N_SHOWN = 3
 # Of the strongest weight. Softmax leaves some on every word, and that means nothing.
@@ -25,7 +26,7 @@ def evidence_items(
 ) -> Iterator[list[Item]]:
     """For each item, the most attended content words outside its `subjects` rows."""
     words, starts, ends = batch.words, batch.starts, batch.ends
-    weights = evidence.weights.double().round(decimals=4).tolist()
+    weights = evidence.weights.cpu().double().round(decimals=4).tolist()
     for rows, own, (start, end) in zip(evidence.rows.tolist(), weights, subjects):
         telling = [
             (row, weight)

@@ -7,8 +7,8 @@ from transformers import AutoModel, AutoTokenizer
 
 from spacy_absa.models import shims
 from spacy_absa.models.batch import Batch
-from spacy_absa.models.segmenter import keep_whole
 from spacy_absa.models.wordpieces import _windows
+from spacy_absa.text.segmenter import keep_whole
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_token_is_the_mean_of_its_pieces(encode, tiny_encoder):
     [
         "the cafe\u0301 wasn’t",
         "THE CAFÉ Wasn't",
-        "the café🍕🥰 wasn't",
+        "the&nbsp;<b>café</b> wasn't",
         "the\u200b café\n  wasn't",
     ],
 )

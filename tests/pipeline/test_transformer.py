@@ -5,7 +5,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_absa.models import listener
-from spacy_absa.models.segmenter import keep_whole
+from spacy_absa.text.segmenter import keep_whole
 from spacy_absa.training.corpus import make_examples
 
 TEXT = "Tasty fish tacos but rude staff."

@@ -4,13 +4,24 @@ import pytest
 
 from spacy_absa.languages import blank
 from spacy_absa.models.batch import Batch
-from spacy_absa.models.segmenter import split_sentences
+from spacy_absa.text.segmenter import split_sentences
 
 
 @pytest.mark.parametrize(
     ("lang", "marked"),
     [
-        ("en", "Good food. |Bad wine!! |Why? |no idea"),
+        ("en", "Good food. |Bad wine!! |Why? no idea"),
+        ("en", "The service? Dreadful. |We left."),
+        (
+            "en",
+            "Why? |Who knows? |We sat there for an hour and nobody ever came to us.",
+        ),
+        ("en", "Service:\nslow\n|Food:\nfine"),
+        ("en", "Tea, cake, etc. were fine. |A 12 oz. steak. |Tea, etc. |Then cake."),
+        ("en", "The tea was . . . weak."),
+        ("en", "Nice coffee!|Staff were slow.|The end"),
+        ("en", "cold tea[<br />]|kind staff[<BR>]|loud room[\\n]|Bad"),
+        ("en", "👍"),
         ("en", "Mr. Chef charges $3.50, e.g. for tea... which is fine."),
         ("en", 'He said "enjoy." |We did. |"Never again," she said.'),
         ("en", "The pie (yum!) was warm. 😍 |Go."),

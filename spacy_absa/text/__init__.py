@@ -1,0 +1,1 @@
+"""How a review is read: its markup, sentences, headings and emoji."""
