@@ -13,3 +13,6 @@ MAX_INFLATION = 100
 # Excel's own limits. CSV files have the second one too.
 MAX_SHEET_ROWS = 2**20
 MAX_COLUMNS = 2**14
+# Topics asked at once, and the characters of one with its description.
+MAX_TOPICS = 2_000
+MAX_TOPIC_LENGTH = 1_000

@@ -25,6 +25,13 @@ def offsets(item: Item) -> Offsets:
     return item["start"], item["end"]
 
 
+def move_item(item: Item, shift: int) -> Item:
+    """A copy with its own offsets, and those of its term and opinion, shifted."""
+    moved = {key: item[key] + shift for key in ("start", "end") if key in item}
+    sides = {s: move_item(item[s], shift) for s in ("term", "opinion") if item.get(s)}
+    return item | moved | sides
+
+
 def category_name(item: Item) -> str | None:
     """`FOOD#QUALITY`, a flat name such as `service`, or None for no category."""
     entity, attribute = item.get("entity"), item.get("attribute")

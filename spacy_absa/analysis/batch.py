@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from ..limits import MAX_TEXT_LENGTH
+from ..loading import ask_about, load
 from ..records import LABEL_KEYS, Item, Record
+from ..topics import Topics
+from .errors import OTHER_LANGUAGE
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -21,18 +24,30 @@ WARM_UP_CHARACTERS = 1_000_000
 class Analyzer:
     """Loads a pipeline once, and then analyses batches of texts.
 
-    `model` is a folder, the name of an installed pipeline, or a loaded one.
+    `model` is what `spacy_absa.load` opens, or a loaded pipeline. A text in a language
+    that it was not trained for gets an error, unless `any_language` is set.
     """
 
-    def __init__(self, model: "str | Path | Language", *, gpu_id: int = -1) -> None:
+    def __init__(
+        self,
+        model: "str | Path | Language",
+        *,
+        topics: Topics | None = None,
+        any_language: bool = False,
+        gpu_id: int = -1,
+    ) -> None:
         # Imported here, so that a process that only hands out work starts at once.
         import spacy
 
         from ..annotations import get_record
+        from ..text.language import known_languages
 
         if gpu_id >= 0:
             spacy.require_gpu(gpu_id)
-        self.nlp = spacy.load(model) if isinstance(model, (str, Path)) else model
+        self.nlp = load(model) if isinstance(model, (str, Path)) else model
+        if topics is not None:
+            ask_about(self.nlp, topics)
+        self._languages = None if any_language else known_languages(self.nlp)
         self._characters = 0
         if not any(key in get_record(self.nlp("Good food.")) for key in LABEL_KEYS):
             raise ValueError(
@@ -52,9 +67,18 @@ class Analyzer:
 
         A missing text counts as empty. One that fails has only `error`.
         """
-        checked = [cell_text(text) for text in texts]
+        checked = [
+            (text, error or self._language_error(text))
+            for text, error in map(cell_text, texts)
+        ]
         found = iter(self._isolate([text for text, error in checked if not error]))
         return [{"error": error} if error else next(found) for _, error in checked]
+
+    def _language_error(self, text: str) -> str | None:
+        from ..text.language import language_name, other_language
+
+        code = self._languages and other_language(text, self._languages)
+        return OTHER_LANGUAGE.format(language_name(code)) if code else None
 
     def _isolate(self, texts: list[str]) -> list[Record]:
         """Halve a batch that fails, until the texts at fault stand alone."""

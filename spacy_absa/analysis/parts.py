@@ -17,6 +17,7 @@ import orjson
 
 from ..files import replacing_file
 from ..records import FORMAT_VERSION, Record
+from ..topics import Topics
 from .batch import Analyzer, to_json
 from .flat import write_csv, write_parquet
 from .results import PARTS, UNFINISHED
@@ -58,6 +59,11 @@ class WorkFolder:
     def part(self, index: int) -> Path:
         return self.parts / PARTS.replace("*", f"{index:08}")
 
+    def errors(self, index: int) -> list[str]:
+        """Those of one part's rows."""
+        rows = map(orjson.loads, self.part(index).read_bytes().splitlines())
+        return [row["error"] for row in rows if row["error"]]
+
     def has_parts(self) -> bool:
         return any(self.parts.glob(PARTS))
 
@@ -98,10 +104,17 @@ class PartMaker:
     work: WorkFolder
     model: str | Path
     gpu_id: int
+    topics: Topics | None = None
+    any_language: bool = False
 
     @cached_property
     def analyzer(self) -> Analyzer:
-        return Analyzer(self.model, gpu_id=self.gpu_id)
+        return Analyzer(
+            self.model,
+            topics=self.topics,
+            any_language=self.any_language,
+            gpu_id=self.gpu_id,
+        )
 
     def __call__(self, index: int) -> Counts:
         part, batch = self.work.part(index), self.work.batch(index)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
@@ -14,8 +15,11 @@ from filelock import FileLock, Timeout
 from ..data.tables import STDIN
 from ..files import is_same_file
 from ..limits import MAX_TEXT_LENGTH
+from ..loading import ready_made_folder
+from ..topics import Topics, check_topics
 from .batch import to_json
 from .cluster import run_on_ray
+from .errors import count_languages, describe_languages
 from .parts import OUTPUT_SUFFIXES, Counts, PartMaker, WorkFolder
 from .results import PARTS
 from .reviews import Review, input_files, read_reviews
@@ -31,6 +35,8 @@ def analyze_file(
     source: Path,
     output: Path,
     *,
+    topics: Topics | None = None,
+    any_language: bool = False,
     text_column: str | None = None,
     id_column: str | None = None,
     sheet: str | None = None,
@@ -39,13 +45,16 @@ def analyze_file(
     ray_address: str | None = None,
     resume: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    notify: Callable[[str], None] = lambda note: None,
 ) -> Counts:
     """Write one result for each row of `source`. `output` appears only when complete.
 
-    `progress` is told how many rows are done, and how many have been read.
+    `progress` is told how many rows are done, and how many have been read. `notify`
+    is told of rows that were left out for their language.
     """
     work = WorkFolder(output.absolute())
     _check_output(work, source)
+    topics = None if topics is None else check_topics(topics)
     model, model_folder = _locate(model)
     reviews = read_reviews(
         source, text_column=text_column, id_column=id_column, sheet=sheet
@@ -61,7 +70,12 @@ def analyze_file(
                 work.write(work.batch(batches), data)
             batches, total = batches + 1, total + len(batch)
             progress(0, total)
-        job = {"input": digest.hexdigest(), "model": _fingerprint(model_folder)}
+        job = {
+            "input": digest.hexdigest(),
+            "model": _fingerprint(model_folder),
+            "topics": topics,
+            "language check": any_language or None,
+        }
         if resume:
             _check_unchanged(work, job)
         else:
@@ -72,7 +86,7 @@ def analyze_file(
         # If this run dies, an earlier result must not be taken for its own.
         work.remove_output()
 
-        maker = PartMaker(work, model, gpu_id)
+        maker = PartMaker(work, model, gpu_id, topics, any_language)
         made: Iterable[Counts]
         if ray_address:
             made = run_on_ray(maker, batches, ray_address, workers)
@@ -84,6 +98,12 @@ def analyze_file(
         for counts in made:
             rows, errors = rows + counts.rows, errors + counts.errors
             progress(rows, total)
+        reasons = (
+            e for index in range(batches if errors else 0) for e in work.errors(index)
+        )
+        if languages := count_languages(reasons):
+            where = describe_languages(languages)
+            notify(f"{languages.total():,} of the rows are {where}.")
         work.publish(batches)
     return Counts(rows, errors)
 
@@ -121,15 +141,17 @@ def _check_output(work: WorkFolder, source: Path) -> None:
 
 
 def _locate(model: str | Path) -> tuple[str | Path, Path]:
-    """What to pass to `spacy.load`, and the folder that holds the pipeline."""
+    """What to pass to `load`, and the folder that holds the pipeline."""
+    if folder := ready_made_folder(model):
+        return model, folder
     if (Path(model) / "config.cfg").is_file():
         return Path(model).resolve(), Path(model)
     spec = find_spec(str(model)) if str(model).isidentifier() else None
     if spec and spec.origin and Path(spec.origin).with_name("meta.json").is_file():
         return str(model), Path(spec.origin).parent
     raise ValueError(
-        f"{model} is neither an installed pipeline nor a pipeline's folder, which has "
-        "a config.cfg. Training saves one as model-best."
+        f"{model} is not a ready-made pipeline such as en, an installed one or a "
+        "pipeline's folder, which has a config.cfg. Training saves one as model-best."
     )
 
 
@@ -142,7 +164,7 @@ def _fingerprint(folder: Path) -> str:
     return digest.hexdigest()
 
 
-def _check_unchanged(work: WorkFolder, job: dict[str, str]) -> None:
+def _check_unchanged(work: WorkFolder, job: dict[str, Any]) -> None:
     earlier = orjson.loads(work.job.read_bytes())
     if changed := [name for name in job if earlier.get(name) != job[name]]:
         raise ValueError(

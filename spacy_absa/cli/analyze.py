@@ -4,12 +4,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from .app import app
+from .app import MODEL_HELP, app
 
 
 @app.command()
 def analyze(
-    model: Annotated[str, Argument(help="A pipeline's folder or package name.")],
+    model: Annotated[str, Argument(help=MODEL_HELP)],
     source: Annotated[
         Path,
         Argument(
@@ -22,6 +22,16 @@ def analyze(
         Path,
         Option("--output", "-o", help="A .jsonl, .csv or .parquet file, or a folder."),
     ],
+    topics: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Your topics, one a line: `name` or `name: description`.",
+        ),
+    ] = None,
+    any_language: Annotated[
+        bool, Option("--any-language", help="Analyse rows in other languages too.")
+    ] = False,
     text_column: Annotated[
         str | None, Option(help="The column that holds the text.")
     ] = None,
@@ -47,7 +57,9 @@ def analyze(
 
     from ..analysis.parts import WorkFolder
     from ..analysis.run import analyze_file
+    from ..topics import read_topics
 
+    notes: list[str] = []
     bar = tqdm(unit=" rows", disable=None, leave=False)
 
     def progress(done: int, total: int) -> None:
@@ -62,6 +74,9 @@ def analyze(
                 model,
                 source,
                 output,
+                topics=read_topics(topics) if topics else None,
+                any_language=any_language,
+                notify=notes.append,
                 text_column=text_column,
                 id_column=id_column,
                 sheet=sheet,
@@ -78,5 +93,7 @@ def analyze(
     typer.echo(f"Wrote the results for {rows:,} rows to {output}.", err=True)
     if errors:
         typer.echo(f"{errors:,} could not be analysed: see their `error`.", err=True)
+    for note in notes:
+        typer.echo(note, err=True)
     if errors == rows > 0:
         raise typer.Exit(1)

@@ -4,12 +4,13 @@ from typing import Annotated
 import typer
 
 from ..files import is_same_file
-from .app import app
+from ..loading import load
+from .app import MODEL_HELP, app
 
 
 @app.command()
 def evaluate(
-    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    model: Annotated[str, typer.Argument(help=MODEL_HELP)],
     data: Annotated[
         str, typer.Argument(help="A corpus name, labelled file or converted folder.")
     ],
@@ -22,7 +23,6 @@ def evaluate(
     gpu_id: Annotated[int, typer.Option(help="A GPU's number; -1 for the CPU.")] = -1,
 ) -> None:
     """Score a pipeline on labelled texts; for a corpus, on its test set."""
-    import spacy
     import srsly
     from spacy.cli._util import setup_gpu
 
@@ -35,7 +35,7 @@ def evaluate(
         path.parent.mkdir(parents=True, exist_ok=True)
     records = load_test_records(data)
     setup_gpu(gpu_id, silent=True)
-    scores, examples = evaluation.evaluate(spacy.load(model), records)
+    scores, examples = evaluation.evaluate(load(model), records)
     typer.echo(f"{len(records):,} texts\n{evaluation.format_scores(scores)}")
     if output:
         srsly.write_json(output, scores)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .app import app
+from ..loading import load
+from .app import MODEL_HELP, app
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 @app.command()
 def optimize(
-    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    model: Annotated[str, typer.Argument(help=MODEL_HELP)],
     output: Annotated[Path, typer.Option(help="A new folder for the result.")],
     data: Annotated[
         str | None,
@@ -24,7 +25,6 @@ def optimize(
     ] = None,
 ) -> None:
     """Make a smaller and faster copy of a pipeline, with an int8 ONNX encoder."""
-    import spacy
     from wasabi import table
 
     from ..data.datasets import load_test_records
@@ -34,7 +34,7 @@ def optimize(
     if output.exists() and any(output.iterdir()):
         raise ValueError(f"{output} is not empty. Choose a new folder.")
     records = load_test_records(data) if data else []
-    nlp = spacy.load(model)
+    nlp = load(model)
     before = _measure(nlp, records)
     # The exporter's notices are about PyTorch's internals, not this pipeline.
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -42,7 +42,7 @@ def optimize(
         quantize(nlp)
     with replacing_directory(output.resolve()) as directory:
         nlp.to_disk(directory)
-    after = _measure(spacy.load(output), records)
+    after = _measure(load(output), records)
     rows = [(name, before[name], after[name]) for name in before]
     typer.echo(table(rows, header=("", "before", "after"), aligns=("l", "r", "r")))
     typer.echo(f"Saved {output}")

@@ -1,8 +1,10 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..loading import as_source
 from .app import app
 
 
@@ -34,7 +36,7 @@ def train(
         typer.Option(help="The heads to train, such as absa_term,absa_categories."),
     ] = None,
     start: Annotated[
-        str | None, typer.Option("--from", help="A trained pipeline to adapt.")
+        str | None, typer.Option("--from", help="A pipeline to adapt, such as en.")
     ] = None,
     gpu_id: Annotated[int, typer.Option(help="A GPU's number; -1 for the CPU.")] = -1,
 ) -> None:
@@ -51,13 +53,14 @@ def train(
     overrides = parse_config_overrides(context.args)
     dataset = load_dataset(data, dev=dev, lang=lang, unit=unit)
     typer.echo(describe(dataset))
-    filled = fill_config(
-        dataset,
-        config,
-        encoder=encoder,
-        components=components.split(",") if components else None,
-        start=start,
-        overrides=overrides,
-    )
     setup_gpu(gpu_id)
-    typer.echo(f"Saved {run.train(filled, dataset, output, gpu_id=gpu_id)}")
+    with as_source(start) if start else nullcontext() as source:
+        filled = fill_config(
+            dataset,
+            config,
+            encoder=encoder,
+            components=components.split(",") if components else None,
+            start=source,
+            overrides=overrides,
+        )
+        typer.echo(f"Saved {run.train(filled, dataset, output, gpu_id=gpu_id)}")

@@ -34,7 +34,7 @@ class Corpus:
 
 def fetch(name: str) -> Path:
     """The path of a corpus file, downloaded unless the cache has an intact copy."""
-    if name.startswith("starter/"):
+    if name.startswith(("starter/", "everyday/")):
         return Path(str(files("spacy_absa.assets") / name))
     folder = os.environ.get("SPACY_ABSA_DATA") or pooch.os_cache("spacy-absa")
     path = Path(folder).expanduser() / name
@@ -57,6 +57,11 @@ def _registry() -> dict[str, tuple[str, str]]:
 
 def _files(pattern: str, **parts: str) -> dict[str, list[str]]:
     return {split: [pattern.format(part)] for split, part in parts.items()}
+
+
+def _bundled(folder: str) -> list[str]:
+    names = (file.name for file in (files("spacy_absa.assets") / folder).iterdir())
+    return sorted(f"{folder}/{name}" for name in names if name.endswith(".jsonl"))
 
 
 def _semeval_terms(year: int) -> str:
@@ -120,7 +125,6 @@ _ALSO_IN_REST14_TEST = {
     "mams/MAMS-ATSA/val.xml": {488},
 }
 
-_STARTER = ("asian", "casual", "dining", "neighbourhood")
 _DMASTE_TRAINED = ("beauty", "electronics", "fashion", "home")
 _DMASTE_ALL = (*_DMASTE_TRAINED, "book", "grocery", "pet", "toy")
 _DMASTE = {
@@ -135,9 +139,14 @@ _ACOS = "ACOS, by Cai, Xia and Yu (2021)"
 
 CORPORA = {
     "starter": Corpus(
-        {"train": [f"starter/{part}.jsonl" for part in _STARTER]},
+        {"train": _bundled("starter")},
         (TERM, TRIPLES, OPINIONS),
         "The starter corpus of spacy-absa, model-written and model-labelled. MIT.",
+    ),
+    "everyday": Corpus(
+        {"train": _bundled("everyday")},
+        (TERM, TRIPLES, OPINIONS),
+        "The everyday corpus of spacy-absa, model-written and model-labelled. MIT.",
     ),
     "general": Corpus(
         {split: paths + _DMASTE[split] for split, paths in _mams("ATSA").items()},

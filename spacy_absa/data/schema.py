@@ -120,7 +120,8 @@ def _sentence(text: str, item: Item) -> Item:
 
 def _term(text: str, item: Any) -> Item:
     _check_keys(item, _SPAN_KEYS | {"polarity"})
-    return _span(text, item) | {"polarity": read_polarity(item.get("polarity"))}
+    term = _span(text, item) | {"polarity": read_polarity(item.get("polarity"))}
+    return term | {"queried": True} if item.get("queried") is True else term
 
 
 def _triple(text: str, item: Any, *, nullable: bool = False) -> Item:

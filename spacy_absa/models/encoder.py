@@ -36,10 +36,11 @@ def build_transformer(
     pooling: Literal["mean", "cls"] = "mean",
     mixed_precision: bool = True,
     freeze_embeddings: bool = True,
+    adapter_rank: int | None = None,
 ) -> Model:
     """A Hugging Face encoder, by hub name or folder. See docs/components.md."""
     return wrap_encoder(
-        EncoderShim(mixed_precision, freeze_embeddings),
+        EncoderShim(mixed_precision, freeze_embeddings, adapter_rank),
         name=name,
         segmenter=segmenter,
         window=window,
@@ -61,6 +62,12 @@ def wrap_encoder(shim: Shim, **settings: Any) -> Encoder:
         dims={"nO": None},
         attrs={"revision": None},
     )
+
+
+def segmenter_of(layer: Model) -> Segmenter | None:
+    """None unless the layer is one of these encoders."""
+    shims: list[Any] = layer.shims
+    return shims[0].settings["segmenter"] if layer.name == "absa_encoder" else None
 
 
 def split_by_doc(array: Any, docs: list[Doc]) -> Vectors:

@@ -15,8 +15,9 @@ from ..nn.linker import Linker
 from ..nn.network import Labels, Network
 from ..nn.reasoner import Attention
 from ..nn.term import TermNetwork
+from ..nn.topics import TopicNetwork
 from .batch import Batch, tensor
-from .encoder import split_by_doc
+from .encoder import segmenter_of, split_by_doc
 from .listener import Listener
 from .shims import NetworkShim
 
@@ -67,6 +68,29 @@ def build_category_reasoner(
     return _head(
         tok2vec,
         CategoryNetwork,
+        width=width,
+        layers=layers,
+        attention=attention,
+        intra_rows=intra_rows,
+        dropout=dropout,
+    )
+
+
+@registry.architectures("spacy-absa.TopicReasoner.v1")
+def build_topic_reasoner(
+    tok2vec: Model,
+    width: int = 64,
+    layers: int = 2,
+    attention: Attention = "both",
+    intra_rows: int = 32,
+    dropout: float = 0.1,
+) -> Model:
+    """AS-Reasoner with any name, as the encoder reads it, as the aspect."""
+    if layers < 1:
+        raise ValueError("The topic reasoner needs at least one layer.")
+    return _head(
+        tok2vec,
+        TopicNetwork,
         width=width,
         layers=layers,
         attention=attention,
@@ -139,8 +163,8 @@ def _forward(model: Head, X: tuple[Batch, Any], is_train: bool) -> tuple[Any, Ca
     shim: Any = model.shims[0]
     tok2vec = model.get_ref("tok2vec")
     listens = _listens(tok2vec)
-    # A head's own tok2vec is given one segment at a time, like the shared encoder.
-    docs = batch.docs if listens else batch.segment_docs()
+    # Any other tok2vec is given one segment at a time, as our encoder reads them.
+    docs = batch.docs if listens or segmenter_of(tok2vec) else batch.segment_docs()
     arrays, backprop_arrays = tok2vec(docs, is_train)
     arrays = [array for array in arrays if len(array)]
     joined = arrays[0] if len(arrays) == 1 else model.ops.xp.concatenate(arrays)

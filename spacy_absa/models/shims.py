@@ -1,8 +1,7 @@
 """How Thinc runs, updates and saves the PyTorch modules."""
 
 import copy
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import safetensors.torch
@@ -16,6 +15,7 @@ from tokenizers.pre_tokenizers import ByteLevel
 from torch import Tensor, nn
 from transformers.initialization import no_init_weights
 
+from ..nn.adapters import add_adapters, merged
 from ..nn.cpu import adapt_to_cpu
 from ..nn.network import Labels, Network
 from .wordpieces import Splitter
@@ -48,13 +48,17 @@ def _set_mode(module: nn.Module, is_train: bool) -> nn.Module:
 class NetworkShim(PyTorchShim):
     """A network whose size depends on the labels, so it is built late."""
 
-    def __init__(self, build: Callable[[int, Labels], Network]) -> None:
+    def __init__(self, build: partial[Network]) -> None:
         super().__init__(None)
         self._build = build
 
     @property
     def labels(self) -> Labels | None:
         return self.cfg.get("labels")
+
+    @property
+    def network_type(self) -> type[Network]:
+        return self._build.func  # type: ignore[return-value]
 
     def network(self, is_train: bool) -> Any:
         return _set_mode(self._model, is_train)
@@ -92,11 +96,15 @@ class EncoderShim(HFShim):
     Autocast would convert every weight on every call, which doubles the time.
     """
 
-    def __init__(self, mixed_precision: bool, freeze_embeddings: bool) -> None:
+    def __init__(
+        self, mixed_precision: bool, freeze_embeddings: bool, adapter_rank: int | None
+    ) -> None:
         super().__init__(HFObjects(None, None, None), grad_scaler_config={})
         self.mixed_precision = mixed_precision
         self.freeze_embeddings = freeze_embeddings
+        self.adapter_rank = adapter_rank
         self.splitter: Splitter | None = None
+        self._adapted: Any = None
         self._half_copy: nn.Module | None = None
 
     @property
@@ -122,6 +130,13 @@ class EncoderShim(HFShim):
         self._model = self._hfmodel.transformer
         self._prepare()
 
+    def to_bytes(self) -> bytes:
+        """Adapters are saved merged, so that what loads is an ordinary encoder."""
+        plain = copy.copy(self)
+        if self._adapted is not None:
+            plain._model = merged(self._adapted)
+        return HFShim.to_bytes(plain)
+
     def from_bytes(self, bytes_data: bytes) -> "EncoderShim":
         with no_init_weights():
             super().from_bytes(bytes_data)
@@ -134,11 +149,14 @@ class EncoderShim(HFShim):
         if self.device.type == "cpu":
             adapt_to_cpu(self._model)
         self.splitter = Splitter(self._hfmodel.tokenizer.backend_tokenizer)
-        self._half_copy = None
+        self._half_copy = self._adapted = None
 
     def encode(self, ids: Tensor, mask: Tensor, is_train: bool) -> Tensor:
         """[b, t] -> [b, t, width]"""
         model = self._model
+        if is_train and self.adapter_rank and self._adapted is None:
+            self._adapted = add_adapters(model, self.adapter_rank)
+            self._half_copy = None
         if self.mixed_precision and has_bfloat16(ids.device.type):
             if self._half_copy is None:
                 self._half_copy = copy.deepcopy(model).bfloat16()

@@ -11,25 +11,39 @@ from .reasoner import Reasoner
 
 
 class CategoryTask(NamedTuple):
-    contexts: Tensor  # [n, 2]
-    categories: Tensor  # [n]
+    scopes: Tensor  # [s, 2]
+    categories: Tensor  # [k] indices or, for a TopicNetwork, [k, width] vectors
+    asked: Tensor  # [s, k]
+    threshold: float = 0.0  # of being mentioned
 
 
 class CategoryLesson(NamedTuple):
     task: CategoryTask
-    mentioned: Tensor  # [n]
-    polarities: Tensor  # [n, polarities]; a row of zeros teaches no polarity
+    mentioned: Tensor  # [s, k]
+    polarities: Tensor  # [s, k, polarities]; a row of zeros teaches no polarity
 
 
 class Verdicts(NamedTuple):
-    mentioned: Tensor  # [n], a probability
-    polarities: Tensor  # [n, polarities], given that it is mentioned
-    evidence: Evidence
+    mentioned: Tensor  # [s, k], a probability
+    polarities: Tensor  # [s, k, polarities], given that it is mentioned
+    chosen: Tensor  # [s, k], asked and above the threshold
+    evidence: Evidence  # for each that is chosen, row by row
+
+
+def category_loss(mentioned: Tensor, logits: Tensor, lesson: CategoryLesson) -> Tensor:
+    """`mentioned` has a logit for each case that is asked, and `logits` a row for
+    each that has a polarity."""
+    gold = lesson.polarities[lesson.polarities.any(-1)]
+    mention = functional.binary_cross_entropy_with_logits(
+        mentioned, lesson.mentioned[lesson.task.asked].float(), reduction="sum"
+    )
+    targets = gold / gold.sum(-1, keepdim=True)
+    return mention + functional.cross_entropy(logits, targets, reduction="sum")
 
 
 class CategoryNetwork(Network):
-    """AS-Reasoner with a category as the aspect, and one more output: whether the
-    text mentions it."""
+    """AS-Reasoner with a known category as the aspect, and one more output: whether
+    the text mentions it."""
 
     name_words: Tensor
 
@@ -44,31 +58,32 @@ class CategoryNetwork(Network):
         self.reasoner = Reasoner(token_width, 1 + len(labels["polarities"]), **reasoner)
 
     def forward(self, tokens: Tensor, task: CategoryTask) -> tuple[Tensor, Evidence]:
+        """Logits [cases that are asked, 1 + polarities]."""
+        scopes, columns = task.asked.nonzero().T
+        contexts, categories = task.scopes[scopes], task.categories[columns]
         aspects = self.name_words @ self.word_vectors  # Eq. 2
         # [categories, tokens]. Alone, the LSTM is slow to learn which words bear on
         # which category.
         matches = self.name_words @ self.word_keys @ self.reasoner.dropout(tokens).T
 
         def prior(members: Tensor, rows: Tensor) -> Tensor:
-            return matches[task.categories[members, None], rows]
+            return matches[categories[members, None], rows]
 
-        logits, evidence = self.reasoner(
-            tokens, aspects[task.categories], task.contexts, prior
-        )
-        in_matches = task.contexts + len(tokens) * task.categories[:, None]
+        logits, evidence = self.reasoner(tokens, aspects[categories], contexts, prior)
+        in_matches = contexts + len(tokens) * categories[:, None]
         best = pool(matches.view(-1, 1), in_matches, "max")
         return torch.cat([logits[:, :1] + best, logits[:, 1:]], 1), evidence
 
     def predict(self, tokens: Tensor, task: CategoryTask) -> Verdicts:
-        logits, evidence = self(tokens, task)
-        return Verdicts(logits[:, 0].sigmoid(), logits[:, 1:].softmax(-1), evidence)
+        cases, evidence = self(tokens, task)
+        logits = cases.new_zeros(*task.asked.shape, cases.shape[1])
+        logits[task.asked] = cases
+        mentioned = logits[..., 0].sigmoid()
+        chosen = task.asked & (mentioned >= task.threshold)
+        evidence = Evidence(*(part[chosen[task.asked]] for part in evidence))
+        return Verdicts(mentioned, logits[..., 1:].softmax(-1), chosen, evidence)
 
     def loss(self, tokens: Tensor, lesson: CategoryLesson) -> tuple[Tensor, dict]:
         logits, _ = self(tokens, lesson.task)
-        mention = functional.binary_cross_entropy_with_logits(
-            logits[:, 0], lesson.mentioned, reduction="sum"
-        )
-        polarity = functional.cross_entropy(
-            logits[:, 1:], lesson.polarities, reduction="sum"
-        )
-        return mention + polarity, {}
+        judged = lesson.polarities.any(-1)[lesson.task.asked]
+        return category_loss(logits[:, 0], logits[judged, 1:], lesson), {}

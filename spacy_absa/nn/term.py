@@ -23,6 +23,7 @@ class TermLesson(NamedTuple):
     segments: Tensor  # [s, 2]
     spans: Tensor  # [n, 2]
     polarities: Tensor  # [n], UNKNOWN for a conflict
+    findable: Tensor  # [n], False for a span that teaches only its polarity
     complete: Tensor | None  # [m, 2] for the tagger; None leaves it untrained
 
 
@@ -96,5 +97,6 @@ class TermNetwork(Network):
             logits, lesson.polarities, ignore_index=UNKNOWN, reduction="sum"
         )
         if lesson.complete is not None:
-            loss = loss + self.tagger.loss(tokens, lesson.spans, lesson.complete)
+            spans = lesson.spans[lesson.findable]
+            loss = loss + self.tagger.loss(tokens, spans, lesson.complete)
         return loss, {}

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -11,16 +12,20 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations import get_record, set_items
 from ..models.batch import Batch
+from ..models.encoder import segmenter_of
 from ..models.heads import Head
+from ..models.listener import encoder_of
+from ..nn.calibration import Calibration
 from ..nn.network import Labels
 from ..records import CONFLICT, Item, Record, category_name
 from ..text.segmenter import Segmenter
+from .borrowing import has_default_model, with_ready_made_weights
 from .storage import Checked
 from .streaming import Streaming
 
 
 def default_config(architecture: str, scorer: str, **settings: Any) -> dict[str, Any]:
-    """A head on its own small CNN, which needs no download."""
+    """A head that trains on its own small CNN, which needs no download."""
     tok2vec = {
         "@architectures": "spacy.HashEmbedCNN.v2",
         "pretrained_vectors": None,
@@ -39,12 +44,6 @@ def default_config(architecture: str, scorer: str, **settings: Any) -> dict[str,
     }
 
 
-def check_threshold(threshold: float) -> float:
-    if not 0 <= threshold <= 1:
-        raise ValueError(f"A threshold lies between 0 and 1; got {threshold}.")
-    return threshold
-
-
 def collect_names(items: Sequence[Item]) -> Labels:
     """The polarities and categories that some gold items use."""
     polarities = {item["polarity"] for item in items} - {None, CONFLICT}
@@ -57,6 +56,7 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
     in `_collect_labels`, `_make_lesson` and `_predict_items`."""
 
     key: ClassVar[str]  # the list of `doc._.absa` that it writes
+    default_threshold: ClassVar[float] = 0.0  # until one has been fitted
 
     def __init__(
         self,
@@ -66,12 +66,17 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         *,
         segmenter: Segmenter,
         scorer: Callable | None = None,
+        threshold: float | None = None,
+        nlp: Language | None = None,
     ) -> None:
+        """With `nlp`, it predicts with ready-made weights until it has its own."""
         self.vocab = vocab
         self.model = model
         self.name = name
         self.cfg: dict[str, Any] = {}
-        self.segmenter = segmenter
+        self._segmenter = segmenter
+        self._nlp = nlp
+        self.threshold = threshold
         self.scorer = scorer
         # What the latest update measured besides its loss, for the training log.
         self.figures: dict[str, float] = {}
@@ -89,6 +94,29 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
     @property
     def _shim(self) -> Any:
         return self.model.shims[0]
+
+    @property
+    def segmenter(self) -> Segmenter:
+        """The encoder's, if that has one, as both must read a text alike."""
+        encoder = encoder_of(self.model.get_ref("tok2vec"))
+        return segmenter_of(encoder) or self._segmenter
+
+    @property
+    def threshold(self) -> float:
+        """The one that was set, or else the one that was fitted in training."""
+        if self.fixed_threshold is not None:
+            return self.fixed_threshold
+        return self.cfg.get("threshold", self.default_threshold)
+
+    @threshold.setter
+    def threshold(self, threshold: float | None) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise ValueError(f"A threshold lies between 0 and 1; got {threshold}.")
+        self.fixed_threshold = threshold
+
+    @property
+    def calibration(self) -> Calibration:
+        return Calibration(*self.cfg.get("calibration", ()))
 
     @property
     def label_data(self) -> Labels | None:
@@ -118,6 +146,8 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         labels = labels or self._collect_labels(_gold(get_examples()))
         if not labels["polarities"]:
+            if self._borrows and not any(_gold(get_examples())):
+                return
             raise ValueError(
                 f"{self.name!r} found no labelled {self.key} in the training data. "
                 f"Give it examples with `reference._.absa[{self.key!r}]`, or remove "
@@ -139,10 +169,17 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         self._shim.resize(labels)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Item]]:
+        if self._nlp and self._borrows:
+            docs = list(docs)
+            return with_ready_made_weights(self, docs, self._nlp.lang).predict(docs)
         self._require_weights()
         batch = Batch(docs, self.segmenter)
         items: list[list[Item]] = [[] for _ in batch.docs]
+        calibration = self.calibration
         for doc_index, item in self._predict_items(batch) if batch.words else ():
+            # These two answer another question than whether a finding is right.
+            if item["polarity"] is not None and not item.get("queried"):
+                item["score"] = calibration(item["score"])
             items[doc_index].append(item)
         return items
 
@@ -158,10 +195,12 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        self._require_weights()
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
+        if self._borrows and not any(_gold(examples)):
+            return losses  # it is another component that is being trained
+        self._require_weights()
         losses.setdefault(self.name, 0.0)
         batch = Batch((example.predicted for example in examples), self.segmenter)
         if batch.words:
@@ -173,6 +212,18 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
             if sgd:
                 self.finish_update(sgd)
         return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        if self.label_data is not None:
+            super().finish_update(sgd)
+
+    @property
+    def _borrows(self) -> bool:
+        return self.label_data is None and self._has_default_model
+
+    @cached_property
+    def _has_default_model(self) -> bool:
+        return self._nlp is not None and has_default_model(self._nlp, self)
 
     def _require_weights(self) -> None:
         if self.label_data is None:

@@ -1,9 +1,10 @@
 """Gold categories as tensors, for the two components that learn from them."""
 
+from itertools import product
 from typing import NamedTuple
 
+import numpy
 import torch
-from thinc.api import get_torch_default_device
 from torch import Tensor
 
 from ..models.batch import Batch, Range, tensor
@@ -20,7 +21,11 @@ class CategoryGold(NamedTuple):
 
 
 def read_category_gold(
-    pipe: AbsaPipe, batch: Batch, records: list[Record], keys: list[str]
+    pipe: AbsaPipe,
+    batch: Batch,
+    records: list[Record],
+    keys: list[str],
+    categories: list[str],
 ) -> CategoryGold:
     """`keys` names the list to read in each record."""
     scopes: list[Range] = []
@@ -29,28 +34,24 @@ def read_category_gold(
     for i, (record, key) in enumerate(zip(records, keys)):
         if key not in record or not batch.doc_segments[i]:
             continue
-        extents = [batch.locate(i, item) for item in record[key]]
-        own, places = batch.scopes(i, extents)
-        for item, place in zip(record[key], places):
-            category = pipe.label_index(pipe.categories, category_name(item))
+        # "Not mentioned" with no offsets holds for each sentence on its own.
+        absent = [x for x in record[key] if x["polarity"] is None and "start" not in x]
+        placed = [x for x in record[key] if x["polarity"] is not None or "start" in x]
+        own, places = batch.scopes(i, [batch.locate(i, item) for item in placed])
+        for item, place in (*zip(placed, places), *product(absent, range(len(own)))):
+            category = pipe.label_index(categories, category_name(item))
             labels.append((len(scopes) + place, category, item["polarity"]))
         scopes += own
         complete += [is_complete(record, key)] * len(own)
 
-    shape = len(scopes), len(pipe.categories)
-    mentioned, labelled = torch.zeros(2, *shape, dtype=torch.bool)
-    polarities = torch.zeros(*shape, len(pipe.polarities), dtype=torch.bool)
+    shape = len(scopes), len(categories)
+    mentioned, labelled = numpy.zeros((2, *shape), bool)
+    polarities = numpy.zeros((*shape, len(pipe.polarities)), bool)
     for scope, category, polarity in labels:
         labelled[scope, category] = True
         mentioned[scope, category] |= polarity is not None
         if polarity not in (None, CONFLICT):
             column = pipe.label_index(pipe.polarities, polarity)
             polarities[scope, category, column] = True
-    device = get_torch_default_device()
-    return CategoryGold(
-        scopes,
-        mentioned.to(device),
-        polarities.to(device),
-        labelled.to(device),
-        tensor(complete, torch.bool),
-    )
+    arrays = mentioned, polarities, labelled, complete
+    return CategoryGold(scopes, *(tensor(array, torch.bool) for array in arrays))

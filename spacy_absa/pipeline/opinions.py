@@ -1,6 +1,5 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from spacy.language import Language
 from thinc.api import Model
@@ -17,16 +16,14 @@ from ..records import (
     category_name,
     is_complete,
 )
-from .base import AbsaPipe, check_threshold, collect_names, default_config
-
-THRESHOLD = 0.55
+from .base import AbsaPipe, collect_names, default_config
 
 
 @Language.factory(
     "absa_opinions",
     assigns=["doc._.absa_opinions"],
     default_config=default_config(
-        "spacy-absa.Linker.v1", "spacy-absa.opinions_scorer.v1", threshold=THRESHOLD
+        "spacy-absa.Linker.v1", "spacy-absa.opinions_scorer.v1", threshold=None
     ),
     default_score_weights={"absa_opinions_f": 1.0},
 )
@@ -36,10 +33,16 @@ def make_opinions(
     model: Model,
     segmenter: Callable,
     scorer: Callable | None,
-    threshold: float,
+    threshold: float | None,
 ) -> "OpinionsPipe":
     return OpinionsPipe(
-        nlp.vocab, model, name, segmenter=segmenter, scorer=scorer, threshold=threshold
+        nlp.vocab,
+        model,
+        name,
+        segmenter=segmenter,
+        scorer=scorer,
+        threshold=threshold,
+        nlp=nlp,
     )
 
 
@@ -48,10 +51,7 @@ class OpinionsPipe(AbsaPipe):
     already has terms, it links those."""
 
     key = "opinions"
-
-    def __init__(self, *args: Any, threshold: float = THRESHOLD, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.threshold = check_threshold(threshold)
+    default_threshold = 0.55
 
     def _collect_labels(self, records: list[Record]) -> Labels:
         links = [link for record in records for link in record.get("opinions", ())]
@@ -98,7 +98,8 @@ class OpinionsPipe(AbsaPipe):
 
         best, polarities = (x.tolist() for x in links.polarities.max(-1))
         scores, categories = links.scores.tolist(), links.categories.tolist()
-        kept = [i for i, s in enumerate(scores) if s * best[i] >= self.threshold]
+        threshold = self.calibration.raw(self.threshold)
+        kept = [i for i, s in enumerate(scores) if s * best[i] >= threshold]
         probs = links.polarities.tolist()
         self._agree(kept, links.pairs, terms, polarities, probs)
 

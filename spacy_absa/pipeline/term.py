@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
@@ -41,6 +42,7 @@ def make_term(
         name,
         segmenter=segmenter,
         scorer=scorer,
+        nlp=nlp,
         candidates_key=candidates_key,
     )
 
@@ -62,10 +64,11 @@ class TermPipe(AbsaPipe):
         return {"polarities": collect_names(terms)["polarities"]}
 
     def _make_lesson(self, batch: Batch, records: list[Record]) -> TermLesson:
-        spans, polarities, complete = [], [], []
+        spans, polarities, findable, complete = [], [], [], []
         for i, record in enumerate(records):
             for term in record.get("terms", ()) if batch.doc_segments[i] else ():
                 spans.append(batch.locate(i, term))
+                findable.append(not term.get("queried"))
                 polarities.append(
                     UNKNOWN
                     if term["polarity"] == CONFLICT
@@ -78,6 +81,7 @@ class TermPipe(AbsaPipe):
             range_tensor(batch.segments),
             range_tensor(spans),
             tensor(polarities),
+            tensor(findable, torch.bool),
             None if self.candidates_key else range_tensor(complete),
         )
 

@@ -14,7 +14,7 @@ from spacy_transformers.layers.listener import TransformerListener
 from thinc.api import Model, Optimizer, get_array_module, to_numpy
 
 from ..models.encoder import Vectors
-from ..models.listener import Listener, post
+from ..models.listener import Listener, board
 from .storage import Checked
 from .streaming import Streaming
 
@@ -71,8 +71,11 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
         super().add_listener(listener, component_name)
         if isinstance(listener, Listener):
             self._readers.add(listener.id)
+            revision = self.model.attrs["revision"]
             if listener.attrs["revision"] is None:
-                listener.attrs["revision"] = self.model.attrs["revision"]
+                listener.attrs["revision"] = revision
+            if listener.attrs["revision"] == revision:
+                listener.encoder = self.model
 
     def predict(self, docs: Iterable[Doc]) -> Vectors:  # type: ignore[override]
         return self.model.predict(list(docs))
@@ -80,7 +83,7 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
     def set_annotations(self, docs: Iterable[Doc], predictions: Any) -> None:
         docs = list(docs)
         if self._readers:
-            post(docs, predictions, self.model.attrs["revision"], self._readers)
+            board.post(docs, predictions, self.model.attrs["revision"], self._readers)
         stock = {x.upstream_name for x in self.listeners if not isinstance(x, Listener)}
         for doc, vectors in zip(docs, predictions) if stock else ():
             # A listener to "*" stays with an earlier transformer, if there is one.
@@ -108,6 +111,7 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
         for listener in self.listeners:
             if isinstance(listener, Listener):
                 listener.attrs["revision"] = revision
+                listener.encoder = self.model
                 listener.receive(batch_id, vectors, self._add_gradients)
             else:
                 add = partial(self._add_trf_gradients, vectors)

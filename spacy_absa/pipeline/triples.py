@@ -9,7 +9,7 @@ from ..nn.dqn import Decoder, TripleLesson, TripleTask
 from ..nn.mdp import COST
 from ..nn.network import Labels
 from ..records import Item, Record, category_fields, is_mixed
-from .base import AbsaPipe, check_threshold, collect_names, default_config
+from .base import AbsaPipe, collect_names, default_config
 from .category_gold import read_category_gold
 from .evidence import evidence_items
 
@@ -20,7 +20,7 @@ from .evidence import evidence_items
     default_config=default_config(
         "spacy-absa.DQN.v1",
         "spacy-absa.triples_scorer.v1",
-        threshold=COST,
+        threshold=None,
         decoder="policy",
     ),
     default_score_weights={"absa_triples_category_f": 0.0, "absa_triples_f": 1.0},
@@ -31,7 +31,7 @@ def make_triples(
     model: Model,
     segmenter: Callable,
     scorer: Callable | None,
-    threshold: float,
+    threshold: float | None,
     decoder: Decoder,
 ) -> "TriplesPipe":
     return TriplesPipe(
@@ -40,6 +40,7 @@ def make_triples(
         name,
         segmenter=segmenter,
         scorer=scorer,
+        nlp=nlp,
         threshold=threshold,
         decoder=decoder,
     )
@@ -50,16 +51,10 @@ class TriplesPipe(AbsaPipe):
     `threshold` gives fewer and surer ones."""
 
     key = "triples"
+    default_threshold = COST
 
-    def __init__(
-        self,
-        *args: Any,
-        threshold: float = COST,
-        decoder: Decoder = "policy",
-        **kwargs: Any,
-    ) -> None:
+    def __init__(self, *args: Any, decoder: Decoder = "policy", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.threshold = check_threshold(threshold)
         self.decoder = decoder
 
     def _collect_labels(self, records: list[Record]) -> Labels:
@@ -68,7 +63,8 @@ class TriplesPipe(AbsaPipe):
         return {**labels, "mixed": any(map(is_mixed, lists))}
 
     def _make_lesson(self, batch: Batch, records: list[Record]) -> TripleLesson:
-        gold = read_category_gold(self, batch, records, ["triples"] * len(records))
+        keys = ["triples"] * len(records)
+        gold = read_category_gold(self, batch, records, keys, self.categories)
         return TripleLesson(
             range_tensor(gold.scopes),
             [hash(tuple(batch.words[start:end])) for start, end in gold.scopes],
@@ -78,7 +74,8 @@ class TriplesPipe(AbsaPipe):
         )
 
     def _predict_items(self, batch: Batch) -> Iterator[tuple[int, Item]]:
-        task = TripleTask(range_tensor(batch.segments), self.threshold, self.decoder)
+        threshold = self.calibration.raw(self.threshold)
+        task = TripleTask(range_tensor(batch.segments), threshold, self.decoder)
         *columns, evidence = self.model.predict((batch, task))
         categories = [category_fields(name) for name in self.categories]
         polarities = self.polarities

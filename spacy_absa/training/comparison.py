@@ -35,9 +35,12 @@ def _without_conflicts(gold: set[tuple], predicted: set[tuple]) -> Sets:
 
 
 def _terms(gold: Record, predicted: Record) -> Sets:
-    found = [term for term in predicted.get("terms", ()) if not term.get("queried")]
+    expected, found = (
+        [term for term in record.get("terms", ()) if not term.get("queried")]
+        for record in (gold, predicted)
+    )
     return (
-        {(offsets(term), term["polarity"]) for term in merge_terms(gold["terms"])},
+        {(offsets(term), term["polarity"]) for term in merge_terms(expected)},
         {(offsets(term), term["polarity"]) for term in found},
     )
 
@@ -65,6 +68,7 @@ def _place(item: Item, spans: list[Offsets]) -> Offsets | None:
 
 
 def _spans(items: list[Item]) -> list[Offsets]:
+    items = [item for item in items if item["polarity"] is not None]
     placed = all("start" in item for item in items)
     return list({offsets(item) for item in items}) if placed else []
 
@@ -91,9 +95,14 @@ def triple_categories(gold: Record, predicted: Record) -> Sets | None:
 
 def _judged_categories(key: str, gold: Record, predicted: Record) -> Sets | None:
     gold_key = category_key(gold) if key == "categories" else key
+    items, found = gold.get(gold_key, []), predicted.get(key, [])
     if not is_complete(gold, gold_key):
-        return None
-    return _without_conflicts(*_categories(gold[gold_key], predicted.get(key, [])))
+        if all(item["polarity"] for item in items):
+            return None
+        # A list that says what is not mentioned is complete for the names on it.
+        listed = set(map(category_name, items))
+        found = [item for item in found if category_name(item) in listed]
+    return _without_conflicts(*_categories(items, found))
 
 
 triples = partial(_judged_categories, "triples")
@@ -114,6 +123,15 @@ def opinions(gold: Record, predicted: Record) -> Sets | None:
 
     found = predicted.get("opinions", ())
     return _without_conflicts(set(map(quad, links)), set(map(quad, found)))
+
+
+# For each list, what it takes for one of its items to be right.
+COMPARISONS: dict[str, Comparison] = {
+    "terms": judged_terms,
+    "triples": triples,
+    "categories": categories,
+    "opinions": opinions,
+}
 
 
 def term_polarities(gold: Record, predicted: Record) -> Iterator[tuple[str, str]]:

@@ -14,8 +14,9 @@ from spacy.training.corpus import Corpus, walk_corpus
 from spacy.util import minibatch, registry
 
 from ..annotations import get_record
+from ..pipeline.base import collect_names
 from ..pipeline.categories import CategoriesPipe
-from ..records import Record
+from ..records import Record, category_key, is_complete
 from .joining import join_some
 
 POOLED_BATCHES = 8
@@ -33,31 +34,49 @@ def build_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
 
 
 def _read(path: Path, nlp: Language) -> Iterator[Example]:
-    for reference in Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, ".spacy")):
-        yield _with_queries(nlp, reference)
+    files = walk_corpus(path, ".spacy")
+    yield from _with_queries(nlp, list(Corpus(path).read_docbin(nlp.vocab, files)))
 
 
 def make_examples(nlp: Language, records: Iterable[Record]) -> list[Example]:
     """Examples for `nlp.initialize`, `nlp.update` and `nlp.evaluate`."""
-    examples = []
+    references = []
     for record in records:
         reference = nlp.make_doc(record["text"])
         reference._.absa = {key: x for key, x in record.items() if key != "text"}
-        examples.append(_with_queries(nlp, reference))
-    return examples
+        references.append(reference)
+    return list(_with_queries(nlp, references))
 
 
-def _with_queries(nlp: Language, reference: Doc) -> Example:
-    terms = get_record(reference).get("terms", ())
-    queries: Record = {"terms": [{"start": t["start"], "end": t["end"]} for t in terms]}
-    for _, pipe in nlp.pipeline:
-        # All that it knows, so that "not mentioned" is scored too. A gold category
-        # that it has never seen cannot be asked for, and counts as wrong.
-        if isinstance(pipe, CategoriesPipe) and pipe.categories:
-            queries["categories"] = pipe.categories
-    predicted = nlp.make_doc(reference.text)
-    predicted._.absa = {"queries": queries}
-    return Example(predicted, reference)
+def _with_queries(nlp: Language, references: list[Doc]) -> Iterator[Example]:
+    records = [get_record(reference) for reference in references]
+    heads = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, CategoriesPipe)]
+    # More than a text's own, so that "not mentioned" is scored too. A head that does
+    # not read names cannot be asked for a new one, which then counts as wrong.
+    names = heads[0].categories if heads else []
+    reads_names = bool(heads) and heads[0].reads_names
+    if reads_names:
+        in_gold = _names(r for r in records if is_complete(r, category_key(r)))
+        names = names if set(in_gold) <= set(names) else in_gold
+    for reference, record in zip(references, records):
+        terms = record.get("terms", ())
+        queries: Record = {
+            "terms": [{k: t[k] for k in ("start", "end")} for t in terms]
+        }
+        if reads_names and not is_complete(record, category_key(record)):
+            queries["categories"] = _names([record])
+        elif names:
+            queries["categories"] = names
+        predicted = nlp.make_doc(reference.text)
+        predicted._.absa = {"queries": queries}
+        yield Example(predicted, reference)
+
+
+def _names(records: Iterable[Record]) -> list[str]:
+    items = [
+        item for record in records for item in record.get(category_key(record), ())
+    ]
+    return collect_names(items)["categories"]
 
 
 @registry.batchers("spacy-absa.batch_by_length.v1")

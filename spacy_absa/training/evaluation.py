@@ -14,13 +14,6 @@ from . import comparison
 from .corpus import make_examples
 from .scorers import Scores
 
-_COMPARISONS: dict[str, comparison.Comparison] = {
-    "terms": comparison.judged_terms,
-    "triples": comparison.triples,
-    "categories": comparison.categories,
-    "opinions": comparison.opinions,
-}
-
 
 def evaluate(nlp: Language, records: list[Record]) -> tuple[Scores, list[Example]]:
     """The `absa_` scores that the records support, and the predicted examples."""
@@ -48,7 +41,7 @@ def find_mistakes(examples: list[Example]) -> Iterator[Record]:
         text = example.reference.text
         gold, predicted = get_record(example.reference), get_record(example.predicted)
         missed, wrong = [], []
-        for key, compare in _COMPARISONS.items():
+        for key, compare in comparison.COMPARISONS.items():
             if key in predicted and (sets := compare(gold, predicted)):
                 missed += sorted(_spell(key, x, text) for x in sets[0] - sets[1])
                 wrong += sorted(_spell(key, x, text) for x in sets[1] - sets[0])

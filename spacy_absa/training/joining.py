@@ -11,7 +11,15 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import get_record
-from ..records import LABEL_KEYS, Item, Record, is_complete, is_mixed, offsets
+from ..records import (
+    LABEL_KEYS,
+    Item,
+    Record,
+    is_complete,
+    is_mixed,
+    move_item,
+    offsets,
+)
 
 _STOPS = frozenset(".!。！")
 
@@ -77,11 +85,8 @@ def _join(first: Example, second: Example, joiner: str) -> Example:
 
 
 def _moved(key: str, item: Item, shift: int) -> Item:
-    def move(span: Item) -> Item:
-        return {"start": span["start"] + shift, "end": span["end"] + shift}
-
+    moved = move_item(item, shift)
     if key == "terms":
-        return item | move(item)
+        return moved
     # The others' offsets are their sentence's, which is now the whole text.
-    moved = {name: x for name, x in item.items() if name not in ("start", "end")}
-    return moved | {s: move(item[s]) for s in ("term", "opinion") if item.get(s)}
+    return {name: x for name, x in moved.items() if name not in ("start", "end")}

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 import srsly
 from spacy.language import Language
+from spacy.training.loop import create_before_to_disk_callback
 from spacy.util import registry
 from wasabi import row
 
@@ -30,6 +31,9 @@ def _start(
 ) -> tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]:
     # Training again from the saved config must not overwrite this run.
     nlp.config["training"]["logger"]["output"] = None
+    block = nlp.config["training"]["before_to_disk"]
+    callback = registry.resolve({"callback": block})["callback"]
+    before_to_disk = create_before_to_disk_callback(callback)
     weights = nlp.config["training"]["score_weights"]
     score_names = [name for name, weight in weights.items() if weight is not None]
     figures: dict[str, list[float]] = defaultdict(list)
@@ -55,7 +59,7 @@ def _start(
         if output is not None:
             if entry["score"] >= max(earlier["score"] for earlier in entries):
                 with replacing_directory(output / "model-best") as directory:
-                    nlp.to_disk(directory)
+                    before_to_disk(nlp).to_disk(directory)
             srsly.write_jsonl(output / "log.jsonl", entries)
 
     return log_step, lambda: None

@@ -11,6 +11,7 @@ from thinc.api import Config
 
 from ..data.datasets import Dataset, write_dataset
 from ..pipeline.base import AbsaPipe
+from ..text.language import training_languages
 from .corpus import make_examples
 
 
@@ -30,6 +31,8 @@ def train(config: Config, dataset: Dataset, output: Path, *, gpu_id: int = -1) -
         _add_new_labels(nlp, config, dataset)
         nlp.meta["description"] = f"Aspect-based sentiment, trained on {dataset.name}."
         nlp.meta["notes"] = dataset.terms_of_use
+        texts = [record["text"] for record in dataset.splits["train"]]
+        nlp.meta["absa_languages"] = training_languages(texts, nlp.lang)
         loop.train(nlp, use_gpu=gpu_id, stdout=sys.stdout)
     return output / "model-best"
 

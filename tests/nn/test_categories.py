@@ -11,9 +11,9 @@ def test_a_matching_word_draws_attention_and_counts_as_a_mention():
     network = CategoryNetwork(6, LABELS, **SETTINGS)
     tokens = torch.eye(6)
     # Each of two texts, asked about each category.
-    contexts = torch.tensor([(0, 3)] * 3 + [(3, 6)] * 3)
-    task = CategoryTask(contexts, torch.arange(3).repeat(2))
+    scopes = torch.tensor([(0, 3), (3, 6)])
+    task = CategoryTask(scopes, torch.arange(3), torch.ones(2, 3, dtype=torch.bool))
     network.word_keys.data[2, 4] = 20  # "taste" matches the second text's middle word
     verdicts = network.predict(tokens, task)
-    assert (verdicts.mentioned > 0.99).nonzero().tolist() == [[4]]
+    assert (verdicts.mentioned > 0.99).nonzero().tolist() == [[1, 1]]
     assert verdicts.evidence.rows[4, 0] == 4

@@ -87,7 +87,7 @@ def test_extensions_are_none_until_their_component_has_run(trained):
     assert doc._.absa_terms
 
 
-@pytest.mark.parametrize("text", ["", " \n\t", "\u200b", "🥰", "?!"])
+@pytest.mark.parametrize("text", ["", " \n\t", "\u200b", "§", "?!"])
 def test_wordless_texts_have_no_results(trained, text):
     for doc in (trained(text), next(trained.pipe([text, TEXT]))):
         assert doc._.absa == {key: [] for key in LABEL_KEYS}

@@ -14,7 +14,7 @@ from spacy_absa.text.segmenter import split_sentences
         ("en", "The service? Dreadful. |We left."),
         (
             "en",
-            "Why? |Who knows? |We sat there for an hour and nobody ever came to us.",
+            "Why? |Who knows? |We sat there for an hour and nobody came.",
         ),
         ("en", "Service:\nslow\n|Food:\nfine"),
         ("en", "Tea, cake, etc. were fine. |A 12 oz. steak. |Tea, etc. |Then cake."),

@@ -1,0 +1,1 @@
+"""The pipelines that need no labels: loading them, and building them again."""
