@@ -119,9 +119,9 @@ def _sentence(text: str, item: Item) -> Item:
 
 
 def _term(text: str, item: Any) -> Item:
-    _check_keys(item, _SPAN_KEYS | {"polarity"})
+    _check_keys(item, _SPAN_KEYS | {"polarity", "polarity_only"})
     term = _span(text, item) | {"polarity": read_polarity(item.get("polarity"))}
-    return term | {"queried": True} if item.get("queried") is True else term
+    return term | {"polarity_only": True} if item.get("polarity_only") else term
 
 
 def _triple(text: str, item: Any, *, nullable: bool = False) -> Item:

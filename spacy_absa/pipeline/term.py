@@ -68,7 +68,7 @@ class TermPipe(AbsaPipe):
         for i, record in enumerate(records):
             for term in record.get("terms", ()) if batch.doc_segments[i] else ():
                 spans.append(batch.locate(i, term))
-                findable.append(not term.get("queried"))
+                findable.append(not term.get("polarity_only"))
                 polarities.append(
                     UNKNOWN
                     if term["polarity"] == CONFLICT

@@ -101,8 +101,10 @@ def _ask_terms(record: Record, common: list[str], rng: random.Random) -> Record:
         return record
     listed = {item["entity"].lower() for item in record["categories"]}
     own = [(n, term) for n, term in _term_topics(record) if n not in listed]
-    items = [term | _topic(name, term["polarity"]) for name, term in own[:2]]
-    items = [{k: v for k, v in item.items() if k != "queried"} for item in items]
+    items = [
+        _topic(name, term["polarity"]) | {"start": term["start"], "end": term["end"]}
+        for name, term in own[:2]
+    ]
     text = record["text"].lower()
     others = [x for x in rng.sample(common, 3) if x not in text and x not in listed]
     items += [_topic(name, None) for name in others]

@@ -159,5 +159,5 @@ def _as_topics(source: str, items: list[Item]) -> list[Item]:
 def _polarity_only(record: Record) -> Record:
     """For sets with another idea of a term: only those with an opinion, and "this
     product" among them. They must not teach the tagger."""
-    terms = [term | {"queried": True} for term in merge_terms(record["terms"])]
+    terms = [term | {"polarity_only": True} for term in merge_terms(record["terms"])]
     return record | {"terms": terms, "partial": ["terms"]}

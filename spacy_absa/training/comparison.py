@@ -35,10 +35,8 @@ def _without_conflicts(gold: set[tuple], predicted: set[tuple]) -> Sets:
 
 
 def _terms(gold: Record, predicted: Record) -> Sets:
-    expected, found = (
-        [term for term in record.get("terms", ()) if not term.get("queried")]
-        for record in (gold, predicted)
-    )
+    expected = [term for term in gold["terms"] if not term.get("polarity_only")]
+    found = [term for term in predicted.get("terms", ()) if not term.get("queried")]
     return (
         {(offsets(term), term["polarity"]) for term in merge_terms(expected)},
         {(offsets(term), term["polarity"]) for term in found},

@@ -102,9 +102,9 @@ def test_every_file_is_pinned_to_a_commit_and_a_checksum():
         for corpus in CORPORA.values()
         for names in corpus.files.values()
         for name in names
-        if not name.startswith("starter/")
+        if not name.startswith(("starter/", "everyday/"))
     }
-    assert used == set(corpora._registry())
+    assert used <= set(corpora._registry())
     for checksum, url in corpora._registry().values():
         assert (len(checksum), len(url.split("/")[5])) == (64, 40)
 

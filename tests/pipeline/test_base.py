@@ -64,7 +64,7 @@ def test_a_bare_head_overfits_saves_and_reloads(name, records, tmp_path):
 @pytest.mark.parametrize("name", HEADS)
 def test_an_untrained_head_says_what_to_do(name):
     nlp = spacy.blank("en")
-    nlp.add_pipe(name)
+    nlp.add_pipe(name, config={"model": {"tok2vec": {"width": 32}}})
     with pytest.raises(ValueError, match="has not been trained.*spacy-absa train"):
         nlp(TEXT)
     with pytest.raises(ValueError, match="found no labelled"):

@@ -5,7 +5,6 @@ import spacy
 from spacy.training import Example
 
 from spacy_absa.models import listener
-from spacy_absa.text.segmenter import keep_whole
 from spacy_absa.training.corpus import make_examples
 
 TEXT = "Tasty fish tacos but rude staff."
@@ -69,7 +68,17 @@ def test_heads_train_on_a_frozen_encoder(trained, records):
 def test_no_encoder_output_stays_with_a_finished_doc(trained):
     doc = trained(TEXT)
     assert doc._.trf_data is None
-    assert not listener._posted.get(doc)
+    assert [post.vectors for post in listener.board.posts[doc].values()] == [None]
+
+
+def test_vectors_do_not_pile_up_for_a_disabled_head(trained, labels_of, monkeypatch):
+    monkeypatch.setattr(listener, "MAX_WAITING_TOKENS", 20)
+    docs = list(trained.pipe([TEXT] * 30, batch_size=2, disable=["absa_triples"]))
+    posts = [post for doc in docs for post in listener.board.posts[doc].values()]
+    assert sum(post.vectors is not None for post in posts) <= 6
+    # A head that comes too late has them computed again.
+    late = trained.get_pipe("absa_triples")(docs[0])
+    assert labels_of(late) == labels_of(trained(TEXT))
 
 
 def test_a_head_refuses_a_missing_or_foreign_encoder(trained, make_pipeline, fit):
@@ -127,9 +136,7 @@ def test_a_stock_component_can_listen_and_train_it(make_pipeline):
 
 
 def test_a_text_of_only_unknown_symbols_is_no_missing_encoder(trained):
-    head = trained.get_pipe("absa_term")
-    head.segmenter = keep_whole  # sentences with no word would not be read at all
-    assert trained("🥰🥰")._.absa_terms == []
+    assert trained("⌘⌘")._.absa_terms == []
 
 
 def test_a_stock_listeners_zeros_are_refused(tiny_encoder, records):

@@ -80,7 +80,7 @@ def test_the_rate_warms_up_and_decays():
 
 
 def test_wrong_names_are_refused():
-    with pytest.raises(ValueError, match="cpu, gpu, paper"):
+    with pytest.raises(ValueError, match="cpu, en, .*gpu, paper"):
         fill_config(dataset(), "tpu")
     with pytest.raises(ValueError, match="Cannot train absa_terms"):
         fill_config(dataset(), components=["absa_terms"])
