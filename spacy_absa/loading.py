@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from .topics import Topics, check_topics
+from .topics import NO_TOPIC_HEAD, Topics, check_topics
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -48,10 +48,7 @@ def ask_about(nlp: "Language", topics: Topics) -> None:
 
     heads = {n: pipe for n, pipe in nlp.pipeline if isinstance(pipe, CategoriesPipe)}
     if not heads:
-        raise ValueError(
-            "This pipeline cannot judge topics, as it has no absa_categories. Use the "
-            "ready-made pipeline `en`, or train one with that component."
-        )
+        raise ValueError(NO_TOPIC_HEAD)
     for name, head in heads.items():
         head.set_topics(topics)
         # The config would have the last word once the pipeline is saved and loaded.

@@ -9,6 +9,11 @@ from .limits import MAX_TOPIC_LENGTH, MAX_TOPICS
 
 Topics = Iterable[str] | Mapping[str, str | None]
 
+NO_TOPIC_HEAD = (
+    "This pipeline cannot judge topics, as it has no absa_categories. Use the "
+    "ready-made pipeline `en`, or train one with that component."
+)
+
 
 def check_topics(topics: Topics) -> dict[str, str | None]:
     if isinstance(topics, str | bytes) or not isinstance(topics, Iterable):

@@ -19,6 +19,7 @@ from ..nn.calibration import Calibration
 from ..nn.network import Labels
 from ..records import CONFLICT, Item, Record, category_name
 from ..text.segmenter import Segmenter
+from ..topics import NO_TOPIC_HEAD
 from .borrowing import has_default_model, with_ready_made_weights
 from .storage import Checked
 from .streaming import Streaming
@@ -169,8 +170,9 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         self._shim.resize(labels)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Item]]:
+        docs = list(docs)
+        self._check_queries(docs)
         if self._nlp and self._borrows:
-            docs = list(docs)
             return with_ready_made_weights(self, docs, self._nlp.lang).predict(docs)
         self._require_weights()
         batch = Batch(docs, self.segmenter)
@@ -212,6 +214,16 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
             if sgd:
                 self.finish_update(sgd)
         return losses
+
+    def _check_queries(self, docs: list[Doc]) -> None:
+        """Topics that no component of the pipeline judges must not pass unnoticed."""
+        asked = any(
+            get_record(doc).get("queries", {}).get("categories") for doc in docs
+        )
+        if asked and self._nlp:
+            keys = [getattr(pipe, "key", None) for _, pipe in self._nlp.components]
+            if "categories" not in keys:
+                raise ValueError(NO_TOPIC_HEAD)
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self.label_data is not None:
