@@ -28,8 +28,12 @@ _DEBRIS = (
 # spaCy's rules look for a letter here, and a decomposed accent is none.
 _AFTER_ACCENT = r"(?<=[\u0300-\u036f])"
 # Punctuation with no space after it.
-_RUN_ON = (r"(?<=[^\W\d]{2})\.(?=[^\W\d]{2})", r"(?<=\S)(?:[!?]+|[()])(?=\w)")
-_RUN_ON += (r"(?<=[^\W\d]{2})[;:](?=\w)", r"(?<=\w)[.,!?]+(?=[<\\])")
+_RUN_ON = (
+    r"(?<=[^\W\d]{2})\.(?=[^\W\d]{2})",
+    r"(?<=\S)(?:[!?]+|[()])(?=\w)",
+    r"(?<=[^\W\d]{2})[;:](?=\w)",
+    r"(?<=\w)[.,!?]+(?=[<\\])",
+)
 # spaCy takes any "pasta.service" for an address.
 _ADDRESS = re.compile(r"(?i)(?:https?://|www\.)\w|[\w.@-]+\.(?:com|org|net|uk)(?:/|$)")
 

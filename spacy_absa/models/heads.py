@@ -36,6 +36,7 @@ def build_reasoner(
     skip: bool = True,
     proximity: float = 0.05,
     dropout: float = 0.2,
+    polarity_weight: float = 1.0,
 ) -> Model:
     """A tagger that finds terms, and AS-Reasoner to judge them."""
     if layers < 1 and not skip:
@@ -49,6 +50,7 @@ def build_reasoner(
         intra_rows=intra_rows,
         skip=skip,
         proximity=proximity,
+        polarity_weight=polarity_weight,
         dropout=dropout,
     )
 

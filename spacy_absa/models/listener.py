@@ -60,11 +60,12 @@ board = _Board()
 class Listener(TransformerListener):
     """Reads only from the weights it was trained on, which `revision` identifies."""
 
-    def __init__(self, upstream: str) -> None:
+    def __init__(self, upstream: str, grad_factor: float = 1.0) -> None:
         Model.__init__(
             self, "absa_listener", _forward, dims={"nO": None}, attrs={"revision": None}
         )
         self.upstream_name = upstream
+        self.grad_factor = grad_factor
         self.encoder: Any = None
         self._batch_id = self._outputs = self._backprop = None
 
@@ -96,8 +97,11 @@ class Listener(TransformerListener):
 
 
 @registry.architectures("spacy-absa.Listener.v1")
-def build_listener(upstream: str = "absa_transformer") -> Model:
-    return Listener(upstream)
+def build_listener(
+    upstream: str = "absa_transformer", grad_factor: float = 1.0
+) -> Model:
+    """`grad_factor` is this head's say in how the encoder changes."""
+    return Listener(upstream, grad_factor)
 
 
 def encoder_of(tok2vec: Model) -> Model:
@@ -112,5 +116,9 @@ def encoder_of(tok2vec: Model) -> Model:
 def _forward(model: Listener, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
     if is_train and model._batch_id is not None:
         model.verify_inputs(docs)
-        return model._outputs, model.backprop_and_clear
+
+        def backprop(d_vectors: Vectors) -> Any:
+            return model.backprop_and_clear([model.grad_factor * d for d in d_vectors])
+
+        return model._outputs, backprop
     return model.collect(docs), lambda d_vectors: []

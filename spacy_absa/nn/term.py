@@ -45,11 +45,13 @@ class TermNetwork(Network):
         skip: bool,
         proximity: float,
         dropout: float,
+        polarity_weight: float = 1.0,
         **reasoner: Any,
     ) -> None:
         super().__init__()
         n_classes = len(labels["polarities"])
         self.proximity = proximity
+        self.polarity_weight = polarity_weight
         self.tagger = Tagger(token_width, dropout)
         self.reasoner = Reasoner(token_width, n_classes, dropout=dropout, **reasoner)
         self.skip = (
@@ -93,7 +95,7 @@ class TermNetwork(Network):
 
     def loss(self, tokens: Tensor, lesson: TermLesson) -> tuple[Tensor, dict]:
         logits, _ = self.judge(tokens, lesson.spans, lesson.segments)
-        loss = functional.cross_entropy(  # Eq. 15
+        loss = self.polarity_weight * functional.cross_entropy(  # Eq. 15
             logits, lesson.polarities, ignore_index=UNKNOWN, reduction="sum"
         )
         if lesson.complete is not None:

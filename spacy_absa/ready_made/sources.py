@@ -116,7 +116,9 @@ def _roast_review(domain: str, text: str, quads: list[list[str]]) -> list[Record
     cannot be placed, no sentence is known to be complete, and none is used."""
     source = f"roast-{domain}"
     review = {"text": _ROAST_SPACES.sub("", text), "source": source}
-    records = [r | {"terms": [], "categories": []} for r in _sentences(review)]
+    records: list[Record] = [
+        r | {"terms": [], "categories": []} for r in _sentences(review)
+    ]
     for term, category, polarity, opinion in quads:
         term, opinion = (_ROAST_SPACES.sub("", words) for words in (term, opinion))
         clue = term if opinion == "NULL" else opinion
