@@ -12,7 +12,7 @@ from torch.nn import functional
 
 # Training has thousands of names, and encoding a batch's own afresh would double
 # the cost of a step. So each step renews only this many, the oldest first.
-N_RENEWED = 32
+N_RENEWED = 16
 MAX_NAMES = 20_000
 
 

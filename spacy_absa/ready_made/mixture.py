@@ -18,11 +18,11 @@ DEV_TRADES = ("gyms", "car-hire", "cameras")
 EVERYDAY_PASSES = 3
 # Sentences to take from each public set, for training and for dev.
 PUBLIC: dict[Callable[[str], Iterator[Record]], tuple[int, int]] = {
-    sources.mams: (7_000, 250),
-    sources.roast: (13_000, 400),
-    sources.dmaste: (5_000, 0),
-    sources.cebab: (1_500, 0),
-    sources.tsa_md: (700, 0),
+    sources.mams: (5_500, 250),
+    sources.roast: (11_000, 400),
+    sources.dmaste: (4_500, 0),
+    sources.cebab: (1_200, 0),
+    sources.tsa_md: (670, 0),
 }
 DESCRIBED = 0.12  # the share of topics that come with their description
 TERMS_AS_TOPICS = 0.3  # the share of sentences that are also asked about a term
