@@ -63,6 +63,12 @@ class Batch:
         self.extents.append((first, len(self.words)))
         self.doc_segments.append(segments)
 
+    def join_segments(self) -> None:
+        """Make each Doc one segment."""
+        self.doc_segments = [[(a, b)] if b > a else [] for a, b in self.extents]
+        self.segments = [segment for own in self.doc_segments for segment in own]
+        self.headings = [""] * len(self.segments)
+
     def layout(self) -> Layout:
         words = tensor(list(map(is_word, self.words)), torch.bool)
         return Layout(range_tensor(self.segments), words)

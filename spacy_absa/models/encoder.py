@@ -15,6 +15,7 @@ from torch import Tensor
 from ..nn.ranges import length_groups, pool
 from ..text.segmenter import Segmenter
 from .batch import Batch
+from .devices import on_device_of
 from .shims import EncoderShim
 from .wordpieces import Wordpieces
 
@@ -78,7 +79,8 @@ def split_by_doc(array: Any, docs: list[Doc]) -> Vectors:
 def _init(model: Encoder, X: Any = None, Y: Any = None) -> None:
     shim: Any = model.shims[0]
     if shim.splitter is None:
-        shim.load_pretrained(shim.settings["name"])
+        with on_device_of(model):
+            shim.load_pretrained(shim.settings["name"])
         model.set_dim("nO", shim.transformer.config.hidden_size)
         model.attrs["revision"] = shim.settings["name"]
 
@@ -95,17 +97,19 @@ def _forward(
     settings = shim.settings
     batch = Batch(docs, settings["segmenter"])
     pieces = shim.splitter.split(batch, settings["window"], settings["lowercase"])
-    with torch.set_grad_enabled(is_train):
+    with on_device_of(model), torch.set_grad_enabled(is_train):
         by_piece = _encode(shim, pieces, model.get_dim("nO"), is_train)
         ranges = torch.from_numpy(pieces.token_pieces).to(by_piece.device)
         vectors = pool(by_piece, ranges, "mean")
+        array = torch2xp(vectors.detach(), ops=model.ops)
 
     def backprop(d_vectors: Vectors) -> list[Doc]:
         if vectors.requires_grad:
-            vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
+            with on_device_of(model):
+                vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
         return []
 
-    return split_by_doc(torch2xp(vectors.detach(), ops=model.ops), docs), backprop
+    return split_by_doc(array, docs), backprop
 
 
 def _encode(shim: Any, pieces: Wordpieces, width: int, is_train: bool) -> Tensor:

@@ -86,6 +86,10 @@ class Listener(TransformerListener):
                 post.vectors = None
         return vectors
 
+    def expect(self, docs: list[Doc]) -> None:
+        """Encode these Docs when they are read, though no pipeline has run on them."""
+        board.post(docs, [None] * len(docs), self.attrs["revision"], {self.id})
+
     def missing_encoder(self) -> ValueError:
         return ValueError(
             f"This component needs the {self.upstream_name!r} encoder that it was "

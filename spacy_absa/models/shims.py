@@ -9,15 +9,14 @@ import srsly
 import torch
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_shim import HFShim
-from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Optimizer, PyTorchShim, get_torch_default_device
-from tokenizers.pre_tokenizers import ByteLevel
 from torch import Tensor, nn
 from transformers.initialization import no_init_weights
 
 from ..nn.adapters import add_adapters, merged
 from ..nn.cpu import adapt_to_cpu
 from ..nn.network import Labels, Network
+from .pretrained import load_pretrained
 from .wordpieces import Splitter
 
 
@@ -112,21 +111,7 @@ class EncoderShim(HFShim):
         return self._model
 
     def load_pretrained(self, name: str) -> None:
-        try:
-            self._hfmodel = huggingface_from_pretrained(
-                name, {"add_prefix_space": True}, {"dtype": "float32"}
-            )
-        except OSError as error:
-            raise OSError(
-                f"Could not load the encoder {name!r}. Check the name and the network. "
-                f"To work offline, put the files of huggingface.co/{name} in a folder "
-                "and give that folder as the encoder."
-            ) from error
-        # Byte-level tokenizers spell a word differently with no space before it.
-        # RoBERTa's takes the setting above, and ModernBERT's ignores it.
-        pre_tokenizer = self._hfmodel.tokenizer.backend_tokenizer.pre_tokenizer
-        if isinstance(pre_tokenizer, ByteLevel):
-            pre_tokenizer.add_prefix_space = True
+        self._hfmodel = load_pretrained(name)
         self._model = self._hfmodel.transformer
         self._prepare()
 

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .network import Labels, Network
+from .network import Labels, NamedAxes, Network
 from .ranges import Evidence, pool
 from .reasoner import Reasoner
 
@@ -50,12 +50,17 @@ class CategoryNetwork(Network):
     def __init__(self, token_width: int, labels: Labels, **reasoner: Any) -> None:
         super().__init__()
         names = [re.split(r"[\W_]+", name.lower()) for name in labels["categories"]]
-        words = list(dict.fromkeys(word for name in names for word in name))
+        self.words = words = list(
+            dict.fromkeys(word for name in names for word in name)
+        )
         counts = [[float(name.count(word)) for word in words] for name in names]
         self.register_buffer("name_words", torch.tensor(counts), persistent=False)
         self.word_vectors = nn.Parameter(torch.randn(len(words), token_width))
         self.word_keys = nn.Parameter(torch.zeros(len(words), token_width))
         self.reasoner = Reasoner(token_width, 1 + len(labels["polarities"]), **reasoner)
+
+    def named_axes(self) -> NamedAxes:
+        return dict.fromkeys(("word_vectors", "word_keys"), (0, self.words))
 
     def forward(self, tokens: Tensor, task: CategoryTask) -> tuple[Tensor, Evidence]:
         """Logits [cases that are asked, 1 + polarities]."""

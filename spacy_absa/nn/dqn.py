@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from .mdp import COST, ActionTree, Episode, Transitions, rewards
-from .network import Labels, Network
+from .network import Labels, NamedAxes, Network
 from .qnetwork import CategoryAttention, Policy
 from .ranges import Evidence
 from .replay import ReplayMemory
@@ -79,7 +79,8 @@ class DQN(Network):
         blur: float,
     ) -> None:
         super().__init__()
-        names = [name.partition("#") for name in labels["categories"]]
+        self.categories = labels["categories"]
+        names = [name.partition("#") for name in self.categories]
         entities = _number([entity for entity, _, _ in names])
         attributes = _number([attribute for _, _, attribute in names])
         n_polarities = len(labels["polarities"])
@@ -95,6 +96,19 @@ class DQN(Network):
         self.supervised_weight = supervised_weight
         self.blur = blur
         self.steps = 0
+
+    def named_axes(self) -> NamedAxes:
+        entities, _, attributes = zip(*(x.partition("#") for x in self.categories))
+        return {
+            "reader.weights.1": (0, list(dict.fromkeys(entities))),
+            "reader.weights.2": (0, list(dict.fromkeys(attributes))),
+            "reader.weights.3": (0, self.categories),
+            "reader.bias": (0, self.categories),
+            "policy.input": (1, self.categories),
+            "policy.residual": (0, self.categories),
+            "target.input": (1, self.categories),
+            "target.residual": (0, self.categories),
+        }
 
     @property
     def progress(self) -> float:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .network import Labels, Network
+from .network import Labels, NamedAxes, Network
 from .ranges import Range, pool
 from .tagger import Layout, Tagger
 
@@ -82,6 +82,7 @@ class Linker(Network):
     ) -> None:
         super().__init__()
         self.has_opinion_words = labels["opinion_words"]
+        self.categories = labels["categories"]
         self.term_tagger = Tagger(token_width, dropout)
         self.opinion_tagger = Tagger(token_width, dropout)
         self.dropout = nn.Dropout(dropout)
@@ -93,6 +94,9 @@ class Linker(Network):
         self.valid = nn.Linear(width, 1)
         self.category = nn.Linear(width, max(1, len(labels["categories"])))
         self.polarity = nn.Linear(width, len(labels["polarities"]))
+
+    def named_axes(self) -> NamedAxes:
+        return dict.fromkeys(("category.weight", "category.bias"), (0, self.categories))
 
     def forward(self, tokens: Tensor, pairs: list[Pair]) -> Tensor:
         """[pairs, width]. The sentence's vector stands for an implicit side."""

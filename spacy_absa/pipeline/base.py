@@ -12,15 +12,17 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations import get_record, set_items
 from ..models.batch import Batch
+from ..models.devices import on_device_of
 from ..models.encoder import segmenter_of
 from ..models.heads import Head
-from ..models.listener import encoder_of
+from ..models.listener import Listener, encoder_of
 from ..nn.calibration import Calibration
 from ..nn.network import Labels
 from ..records import CONFLICT, Item, Record, category_name
 from ..text.segmenter import Segmenter
 from ..topics import NO_TOPIC_HEAD
 from .borrowing import has_default_model, with_ready_made_weights
+from .scope import labels_whole_texts
 from .storage import Checked
 from .streaming import Streaming
 
@@ -92,6 +94,14 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         """Each item with the index of its Doc."""
         raise NotImplementedError
 
+    def _category_gold(self, record: Record) -> list[Item]:
+        """The gold items whose scope is a sentence or a whole text, if any."""
+        return []
+
+    def gold_queries(self, records: list[Record]) -> list[Any]:
+        """For each record, what to ask so that all its gold is judged, or None."""
+        return [None] * len(records)
+
     @property
     def _shim(self) -> Any:
         return self.model.shims[0]
@@ -147,8 +157,9 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         labels = labels or self._collect_labels(_gold(get_examples()))
         if not labels["polarities"]:
-            if self._borrows and not any(_gold(get_examples())):
-                return
+            can_predict = self._borrows or self.label_data is not None
+            if can_predict and not any(_gold(get_examples())):
+                return  # it is another component that is being initialised
             raise ValueError(
                 f"{self.name!r} found no labelled {self.key} in the training data. "
                 f"Give it examples with `reference._.absa[{self.key!r}]`, or remove "
@@ -156,26 +167,58 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
             )
         docs = (example.predicted for example in get_examples())
         sample: Any = list(islice(filter(len, docs), 10))
-        self.model.initialize(X=sample or None, Y=labels)
+        with on_device_of(self.model):
+            self.model.initialize(X=sample or None, Y=labels)
+        self._choose_scope(get_examples())
 
-    def add_labels(self, examples: Iterable[Example]) -> None:
-        """Make room for the examples' new labels, and keep what has been learnt."""
+    def add_labels(
+        self, examples: Iterable[Example], *, replace_categories: bool = False
+    ) -> None:
+        """Make room for the examples' new labels, and keep what has been learnt.
+        With `replace_categories`, those that the examples do not use are dropped."""
         self._require_weights()
+        examples = list(examples)
         labels = dict(self._shim.labels)
         for name, new in self._collect_labels(_gold(examples)).items():
-            if isinstance(new, list):
+            if name == "categories" and replace_categories:
+                labels[name] = new
+            elif isinstance(new, list):
                 labels[name] = list(dict.fromkeys([*labels[name], *new]))
             else:
                 labels[name] |= new
-        self._shim.resize(labels)
+        with on_device_of(self.model):
+            self._shim.resize(labels)
+        self._choose_scope(examples)
+
+    def _choose_scope(self, examples: Iterable[Example]) -> None:
+        """A head that learns from the labels of whole reviews must judge them whole."""
+        labelled = [
+            (example.predicted, items)
+            for example in examples
+            if (items := self._category_gold(get_record(example.reference)))
+        ]
+        if not labelled:
+            return
+        self.cfg.pop("whole_texts", None)
+        if labels_whole_texts(labelled, self.segmenter):
+            self.cfg["whole_texts"] = True
+
+    def _batch(self, docs: Iterable[Doc]) -> Batch:
+        batch = Batch(docs, self.segmenter)
+        if self.cfg.get("whole_texts"):
+            batch.join_segments()
+        return batch
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Item]]:
         docs = list(docs)
         self._check_queries(docs)
-        if self._nlp and self._borrows:
-            return with_ready_made_weights(self, docs, self._nlp.lang).predict(docs)
-        self._require_weights()
-        batch = Batch(docs, self.segmenter)
+        with on_device_of(self.model):
+            if self._nlp and self._borrows:
+                return with_ready_made_weights(self, docs, self._nlp.lang).predict(docs)
+            self._require_weights()
+            return self._predict_batch(self._batch(docs))
+
+    def _predict_batch(self, batch: Batch) -> list[list[Item]]:
         items: list[list[Item]] = [[] for _ in batch.docs]
         calibration = self.calibration
         for doc_index, item in self._predict_items(batch) if batch.words else ():
@@ -204,16 +247,34 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
             return losses  # it is another component that is being trained
         self._require_weights()
         losses.setdefault(self.name, 0.0)
-        batch = Batch((example.predicted for example in examples), self.segmenter)
+        batch = self._batch(example.predicted for example in examples)
         if batch.words:
             set_dropout_rate(self.model, drop)
-            lesson = self._make_lesson(batch, _gold(examples))
-            self.figures, backprop = self.model.begin_update((batch, lesson))
-            backprop(None)
+            with on_device_of(self.model):
+                lesson = self._make_lesson(batch, _gold(examples))
+                self.figures, backprop = self.model.begin_update((batch, lesson))
+                backprop(None)
             losses[self.name] += self.figures.pop("loss")
             if sgd:
                 self.finish_update(sgd)
         return losses
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """`spacy evaluate` asks nothing about the gold, which the accuracies need. So
+        the texts that came with no queries are judged again, with them."""
+        examples = list(examples)
+        again = {}
+        for i, query in enumerate(self.gold_queries(_gold(examples))):
+            predicted = get_record(examples[i].predicted)
+            if query and self.key in predicted and "queries" not in predicted:
+                again[i] = examples[i].predicted.copy()
+                again[i]._.absa = {"queries": {self.key: query}}
+        tok2vec = self.model.get_ref("tok2vec")
+        if isinstance(tok2vec, Listener):
+            tok2vec.expect(list(again.values()))
+        for i, doc in zip(again, self.pipe(again.values())):
+            examples[i] = Example(doc, examples[i].reference)
+        return super().score(examples, **kwargs)
 
     def _check_queries(self, docs: list[Doc]) -> None:
         """Topics that no component of the pipeline judges must not pass unnoticed."""
@@ -227,7 +288,8 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self.label_data is not None:
-            super().finish_update(sgd)
+            with on_device_of(self.model):
+                super().finish_update(sgd)
 
     @property
     def _borrows(self) -> bool:

@@ -21,6 +21,7 @@ from ..topics import Topics, check_topics
 from .base import AbsaPipe, collect_names, default_config
 from .category_gold import read_category_gold
 from .evidence import evidence_items
+from .queries import category_queries
 
 # How many unmentioned categories a text teaches at a time, on average. Without names,
 # each costs a pass of the reasoner, and some corpora have a hundred.
@@ -88,7 +89,8 @@ class CategoriesPipe(AbsaPipe):
         """Ask about these from now on. They are saved with the component."""
         checked = check_topics(topics)
         if self.label_data and not self.reads_names:
-            self._represent(list(checked), {})  # which refuses an unknown name
+            for name in checked:
+                self.label_index(self.categories, name)  # which refuses an unknown one
         self._configured = None
         self.cfg["topics"] = checked
 
@@ -104,6 +106,12 @@ class CategoriesPipe(AbsaPipe):
         if self.reads_names and shared["categories"]:
             labels["categories"] = shared["categories"]
         return labels
+
+    def _category_gold(self, record: Record) -> list[Item]:
+        return record.get(category_key(record), [])
+
+    def gold_queries(self, records: list[Record]) -> list[Any]:
+        return category_queries(records, self.categories, self.reads_names)
 
     def _make_lesson(self, batch: Batch, records: list[Record]) -> CategoryLesson:
         keys = [category_key(record) for record in records]

@@ -14,6 +14,7 @@ from ..nn.term import TermLesson, TermTask
 from ..records import CONFLICT, Item, Offsets, Record, is_complete, offsets
 from .base import AbsaPipe, collect_names, default_config
 from .evidence import evidence_items
+from .queries import check_term_query, term_queries
 
 
 @Language.factory(
@@ -62,6 +63,9 @@ class TermPipe(AbsaPipe):
     def _collect_labels(self, records: list[Record]) -> Labels:
         terms = [term for record in records for term in record.get("terms", ())]
         return {"polarities": collect_names(terms)["polarities"]}
+
+    def gold_queries(self, records: list[Record]) -> list[Any]:
+        return [term_queries(record) for record in records]
 
     def _make_lesson(self, batch: Batch, records: list[Record]) -> TermLesson:
         spans, polarities, findable, complete = [], [], [], []
@@ -122,10 +126,7 @@ class TermPipe(AbsaPipe):
 
     def _given(self, doc: Doc) -> list[Item]:
         queries = get_record(doc).get("queries", {}).get("terms")
-        given = [
-            {"start": query["start"], "end": query["end"], "queried": True}
-            for query in queries or ()
-        ]
+        given = [check_term_query(query) | {"queried": True} for query in queries or ()]
         key = self.candidates_key
         if key is None or (queries is not None and key not in (*doc.spans, "ents")):
             return given

@@ -13,6 +13,7 @@ from spacy_transformers import Transformer, TransformerData
 from spacy_transformers.layers.listener import TransformerListener
 from thinc.api import Model, Optimizer, get_array_module, to_numpy
 
+from ..models.devices import on_device_of
 from ..models.encoder import Vectors
 from ..models.listener import Listener, board
 from .storage import Checked
@@ -124,7 +125,11 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
             self._open.optimizer = sgd
         else:
             self._close_update()
-            self.model.finish_update(sgd)
+            self._step(sgd)
+
+    def _step(self, optimizer: Optimizer) -> None:
+        with on_device_of(self.model):
+            self.model.finish_update(optimizer)
 
     def _add_gradients(self, gradients: Vectors) -> list[Doc]:
         update = self._open
@@ -149,7 +154,7 @@ class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
         if update is not None and update.gradients is not None:
             update.backprop(update.gradients)
             if update.optimizer is not None:
-                self.model.finish_update(update.optimizer)
+                self._step(update.optimizer)
 
 
 def _as_trf_data(vectors: Any) -> TransformerData:

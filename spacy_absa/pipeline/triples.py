@@ -62,6 +62,9 @@ class TriplesPipe(AbsaPipe):
         labels = collect_names([triple for own in lists for triple in own])
         return {**labels, "mixed": any(map(is_mixed, lists))}
 
+    def _category_gold(self, record: Record) -> list[Item]:
+        return record.get("triples", [])
+
     def _make_lesson(self, batch: Batch, records: list[Record]) -> TripleLesson:
         keys = ["triples"] * len(records)
         gold = read_category_gold(self, batch, records, keys, self.categories)

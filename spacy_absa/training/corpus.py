@@ -14,9 +14,9 @@ from spacy.training.corpus import Corpus, walk_corpus
 from spacy.util import minibatch, registry
 
 from ..annotations import get_record
-from ..pipeline.base import collect_names
 from ..pipeline.categories import CategoriesPipe
-from ..records import Record, category_key, is_complete
+from ..pipeline.queries import term_queries
+from ..records import Record
 from .joining import join_some
 
 POOLED_BATCHES = 8
@@ -51,32 +51,14 @@ def make_examples(nlp: Language, records: Iterable[Record]) -> list[Example]:
 def _with_queries(nlp: Language, references: list[Doc]) -> Iterator[Example]:
     records = [get_record(reference) for reference in references]
     heads = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, CategoriesPipe)]
-    # More than a text's own, so that "not mentioned" is scored too. A head that does
-    # not read names cannot be asked for a new one, which then counts as wrong.
-    names = heads[0].categories if heads else []
-    reads_names = bool(heads) and heads[0].reads_names
-    if reads_names:
-        in_gold = _names(r for r in records if is_complete(r, category_key(r)))
-        names = names if set(in_gold) <= set(names) else in_gold
-    for reference, record in zip(references, records):
-        terms = record.get("terms", ())
-        queries: Record = {
-            "terms": [{k: t[k] for k in ("start", "end")} for t in terms]
-        }
-        if reads_names and not is_complete(record, category_key(record)):
-            queries["categories"] = _names([record])
-        elif names:
-            queries["categories"] = names
+    asked = heads[0].gold_queries(records) if heads else [None] * len(records)
+    for reference, record, categories in zip(references, records, asked):
+        queries: Record = {"terms": term_queries(record)}
+        if categories is not None:
+            queries["categories"] = categories
         predicted = nlp.make_doc(reference.text)
         predicted._.absa = {"queries": queries}
         yield Example(predicted, reference)
-
-
-def _names(records: Iterable[Record]) -> list[str]:
-    items = [
-        item for record in records for item in record.get(category_key(record), ())
-    ]
-    return collect_names(items)["categories"]
 
 
 @registry.batchers("spacy-absa.batch_by_length.v1")

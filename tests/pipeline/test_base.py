@@ -155,3 +155,32 @@ def test_an_unknown_label_in_training_is_named(trained, records):
     records[0]["terms"][0]["polarity"] = "ecstatic"
     with pytest.raises(ValueError, match="'ecstatic'.*negative, positive"):
         trained.update(make_examples(trained, records))
+
+
+@pytest.mark.parametrize("batch_size", [1, 2, 100])
+def test_one_doc_may_be_in_a_stream_twice(trained, labels_of, batch_size):
+    doc = trained.make_doc(TEXT)
+    docs = trained.pipe([doc] * 3, batch_size=batch_size)
+    assert [labels_of(own) for own in docs] == [labels_of(trained(TEXT))] * 3
+
+
+def test_initialising_with_no_labels_keeps_what_was_learnt(trained):
+    before = trained(TEXT)._.absa
+    trained.initialize()
+    assert trained(TEXT)._.absa == before
+
+
+def test_replaced_categories_keep_what_was_learnt_of_those_that_stay(trained, records):
+    def service(doc):
+        found = *doc._.absa_triples, *doc._.absa_categories, *doc._.absa_opinions
+        return [x.polarity for x in found if x.category == "SERVICE#GENERAL"]
+
+    text = records[2]["text"]
+    assert service(trained(text)) == ["positive"] * 3
+    examples = make_examples(trained, records[2:3])
+    for name in ("absa_triples", "absa_categories", "absa_opinions"):
+        head = trained.get_pipe(name)
+        head.add_labels(examples, replace_categories=True)
+        assert head.categories == ["SERVICE#GENERAL"]
+    assert service(trained(text)) == ["positive"] * 3
+    assert service(trained("We waited an hour.")) == ["negative"] * 3
