@@ -16,3 +16,5 @@ MAX_COLUMNS = 2**14
 # Topics asked at once, and the characters of one with its description.
 MAX_TOPICS = 2_000
 MAX_TOPIC_LENGTH = 1_000
+# Sentences in one file for a person to check.
+MAX_SAMPLE = 10_000
