@@ -1,18 +1,21 @@
-"""Time `spacy-absa report` on made-up results, and weigh the page.
+"""Time `spacy-absa report` on made-up results, weigh the page, and time opening it.
 
-Usage: python benchmarks/report.py [REVIEWS]
+Usage: python benchmarks/report.py [REVIEWS [CASE...]]
+It needs `chromium` on the path.
 """
 
 import json
 import os
 import random
+import shutil
 import string
 import subprocess
 import sys
 import tempfile
-import time
 from datetime import datetime, timedelta
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 ENTITIES = ["FOOD", "DRINKS", "SERVICE", "AMBIENCE", "LOCATION", "RESTAURANT"]
 ATTRIBUTES = ["GENERAL", "QUALITY", "PRICES", "STYLE_OPTIONS"]
@@ -55,8 +58,28 @@ def review(rng, number, branches, vocabulary, padding):
     written = datetime(2023, 1, 1) + timedelta(seconds=rng.randrange(730 * 86_400))
     branch = rng.randrange(branches) if branches else number
     meta = {"branch": f"Branch {branch}", "date": f"{written:%d/%m/%Y %H:%M:%S}"}
+    meta["rating"] = rng.randint(1, 5)
     labels = {"terms": terms, "triples": triples, "opinions": opinions}
     return {"id": number, "text": text, "meta": meta, **labels}
+
+
+def open_page(path: Path) -> list[float]:
+    """The CPU time of the page's main thread to load, and to open the first list."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
+
+        def spent() -> float:
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(m["value"] for m in metrics if m["name"] == "ThreadTime")
+
+        page.goto(path.as_uri())
+        loaded = spent()
+        page.click(".rank > a")
+        page.wait_for_selector("#reviews blockquote")
+        return [loaded, spent() - loaded]
 
 
 def measure(folder: Path, reviews: int, case: str) -> str:
@@ -66,26 +89,25 @@ def measure(folder: Path, reviews: int, case: str) -> str:
         for number in range(reviews):
             print(json.dumps(review(rng, number, *CASES[case])), file=file)
     command = [sys.executable, "-m", "spacy_absa", "report", results, "--output", page]
-    command += ["--by", "branch", "--date", "date"]
-    start = time.perf_counter()
+    command += ["--by", "branch", "--date", "date", "--rating", "rating"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
     if status:
         sys.exit(f"The report failed on: {case}")
     figures = (
         f"{results.stat().st_size / 1e6:.0f} MB",
-        f"{seconds:.1f} s",
         f"{usage.ru_utime + usage.ru_stime:.1f} s",
         f"{usage.ru_maxrss / 1e3:.0f} MB",
-        f"{page.stat().st_size / 1e6:.2f} MB",
+        f"{page.stat().st_size / 1e6:.1f} MB",
+        *(f"{seconds:.2f} s" for seconds in open_page(page)),
     )
     return f"| {case} | {' | '.join(figures)} |"
 
 
 if __name__ == "__main__":
-    reviews = int(sys.argv[1]) if sys.argv[1:] else 100_000
-    print("| results | input | time | CPU time | memory | page |\n" + "|---" * 6 + "|")
+    reviews = int(sys.argv[1]) if sys.argv[1:] else 20_000
+    print("| results | input | CPU time | memory | page | opening | first list |")
+    print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        for case in CASES:
+        for case in sys.argv[2:] or CASES:
             print(measure(Path(folder), reviews, case), flush=True)

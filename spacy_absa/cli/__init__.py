@@ -1,13 +1,18 @@
 """The commands. Each imports what it needs when it runs, so `--help` is instant."""
 
+import io
 import sys
 
-from . import analyze, convert, evaluate, optimize, report, train  # noqa: F401
+from ..analysis.errors import PipelineFault
+from . import analyze, convert, distill, evaluate, optimize, report, topics, train  # noqa: F401
 from .app import app
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A code page such as cp1252 lacks most of the world's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="spacy-absa")
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, PipelineFault) as error:
         sys.exit(f"Error: {error}")

@@ -1,4 +1,4 @@
-"""One self-contained web page of what reviews complain about and praise."""
+"""What reviews complain about and praise, what it costs, and what is changing."""
 
 import gc
 from collections.abc import Collection, Iterator
@@ -7,13 +7,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...data.labels import located
-from ...files import is_same_file, replacing_file
+from ...files import check_output, replacing_file
 from ..results import read_results
+from . import page, tables
 from .notes import check_summary, check_tally, left_out
-from .page import render_page
 from .sides import Sides
 from .summary import Summary
-from .tally import Tally
+from .synonyms import read_rules
+from .tally import MAX_HELD, Columns, Tally
+
+# For each suffix, how to write a report and how to know an earlier one.
+FORMATS = {
+    ".html": (page.write_page, page.is_page),
+    ".htm": (page.write_page, page.is_page),
+    ".xlsx": (tables.write_workbook, tables.is_workbook),
+    ".json": (tables.write_json, tables.is_json),
+}
 
 
 class Outcome(NamedTuple):
@@ -43,31 +52,39 @@ def write_report(
     by: str | None = None,
     date: str | None = None,
     date_order: str | None = None,
+    rating: str | None = None,
+    terms: Path | None = None,
     complaints: Collection[str] = (),
     praise: Collection[str] = (),
     title: str = "What customers say",
+    texts: bool = True,
+    overwrite: bool = False,
 ) -> Outcome:
-    """Report on the output of `spacy-absa analyze`.
+    """Report on the output of `spacy-absa analyze`, as HTML, Excel or JSON.
 
-    `by` and `date` name columns. `date_order` is `dmy`, `mdy` or `ymd`. `complaints`
-    and `praise` name polarities to count like `negative` and `positive`.
+    `by`, `date` and `rating` name columns. `date_order` is `dmy`, `mdy` or `ymd`.
+    `terms` is a file that merges, renames and ignores terms. `complaints` and `praise`
+    name polarities to count like `negative` and `positive`. `texts=False` leaves the
+    reviews themselves out.
     """
-    _check_output(results, output)
-    tally = Tally(read_results(results), Sides(complaints, praise), by, date)
+    if output.suffix.lower() not in FORMATS or output.is_dir():
+        raise ValueError(
+            "--output must be a file such as report.html, report.xlsx or report.json, "
+            f"not {output}."
+        )
+    write, is_ours = FORMATS[output.suffix.lower()]
+    check_output(output, is_ours=is_ours, inputs=[results, terms], overwrite=overwrite)
+    tally = Tally(
+        read_results(results),
+        Sides(complaints, praise),
+        Columns(by, date, rating),
+        read_rules(terms) if terms else None,
+        hold=MAX_HELD if texts else 0,
+    )
     with located(str(results)):
         check_tally(tally, polarities_named=bool(complaints or praise))
         summary = Summary(tally, date_order)
         check_summary(summary)
-    notes = left_out(summary)
-    output.parent.mkdir(parents=True, exist_ok=True)
     with replacing_file(output) as draft:
-        draft.write_text(render_page(summary, title, notes), encoding="utf-8")
-    return Outcome(summary.size, notes)
-
-
-def _check_output(results: Path, output: Path) -> None:
-    if is_same_file(output, results):
-        raise ValueError(f"{output} is the input. Choose another --output.")
-    # This also keeps a slip of the shell's completion from replacing the reviews.
-    if output.suffix.lower() not in (".html", ".htm") or output.is_dir():
-        raise ValueError(f"--output must be a file such as report.html, not {output}.")
+        write(draft, summary, title, left_out(summary, examples=texts))
+    return Outcome(summary.size, left_out(summary))

@@ -1,21 +1,67 @@
-"""The HTML of a summary."""
+"""The report as one web page."""
 
-import re
-from collections.abc import Iterable
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
 
 import jinja2
+from markupsafe import Markup
 
-from . import charts
+from . import charts, sentences
+from .breakdowns import SMALL_SAMPLE
+from .browse import Browse
+from .differences import Share
+from .names import UNPRINTABLE, clip, counted, percent, signed
 from .periods import day_label
-from .sides import SIDES
-from .summary import Summary, best_quotes, reviews_of, top_reasons, topic_name
-from .tally import MAX_NAME
+from .quotes import choose_quotes
+from .sides import COMPLAINTS, SIDES
+from .summary import Summary
+from .topic import Topic
 
-# Marks that reorder the text around them, and characters that HTML forbids.
-_UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+QUOTED_TOPICS = 3
+QUOTES = 2
+CHARTED_CHANGES = 4
+# Every release's page starts its policy and its last line so.
+_SIGNATURES = (b"content=\"default-src 'none';", b"Made with spacy-absa.")
 
 
-def render_page(summary: Summary, title: str, notes: Iterable[str]) -> str:
+def write_page(path: Path, summary: Summary, title: str, notes: list[str]) -> None:
+    browse, tally = Browse(summary), summary.tally
+
+    def link(topic: Topic | None = None, **filters: Any) -> str:
+        return "#" + urlencode(
+            {"topic": browse.numbers[topic or tally.tone], **filters}
+        )
+
+    quoted = [
+        (t, side) for side in SIDES for t in summary.ranking(side)[:QUOTED_TOPICS]
+    ]
+    script = (files(__package__) / "templates" / "page.js").read_text("utf-8")
+    html = _template().render(
+        s=summary,
+        tally=tally,
+        title=title,
+        notes=notes,
+        link=link,
+        quotes=choose_quotes(tally, quoted, QUOTES),
+        trends=list(_trends(summary)),
+        data=browse.data(),
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+    path.write_text(UNPRINTABLE.sub("", html), encoding="utf-8")
+
+
+def is_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _SIGNATURES[0] in file.read(1000) and _SIGNATURES[1] in file.read()
+
+
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -23,36 +69,46 @@ def render_page(summary: Summary, title: str, notes: Iterable[str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    compact = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = compact
     environment.filters |= {
         "day": day_label,
-        "name": lambda topic: clip(topic_name(topic)),
         "clip": clip,
         "number": "{:,}".format,
         "percent": percent,
+        "signed": signed,
         "counted": counted,
     }
-    environment.globals |= {
-        "SIDES": SIDES,
-        "charts": charts,
-        "best_quotes": best_quotes,
-        "reviews_of": reviews_of,
-        "top_reasons": top_reasons,
+    environment.tests |= {
+        "link": lambda piece: isinstance(piece, sentences.Link),
+        "name": lambda piece: isinstance(piece, sentences.Name),
     }
-    template = environment.get_template("page.html")
-    html = template.render(s=summary, tally=summary.tally, title=title, notes=notes)
-    return _UNPRINTABLE.sub("", re.sub(r"\n +", "\n", html))
+    environment.globals |= {"SIDES": SIDES, "SMALL": SMALL_SAMPLE, "say": sentences}
+    return environment.get_template("page.html")
 
 
-def clip(text: str, limit: int = MAX_NAME) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def percent(share: float) -> str:
-    """A whole percentage that never rounds some to none, or most to all."""
-    if 0 < share < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+def _trends(summary: Summary) -> Iterator[tuple[str, str, Markup]]:
+    """The side, heading and chart of the whole, then of the complaints that moved."""
+    if not summary.periods:
+        return
+    parts = summary.period_parts
+    if summary.ratings:
+        scale = summary.ratings.scale
+        values = [None if p.rating is None else p.rating * scale.factor for p in parts]
+        spell = f"{{:g}}{scale.suffix}".format
+        heading = scale.average[0].upper() + scale.average[1:]
+        least = 1 if scale.digits else 10
+        yield "", heading, charts.trend(parts, values, heading, spell, least)
+    heading = "Net sentiment"
+    yield "", heading, charts.trend(parts, [p.net for p in parts], heading, signed, 20)
+    moved = (d.topic for d in summary.changes if d.side == COMPLAINTS)
+    for topic in [t for t in moved if t is not summary.tally.tone][:CHARTED_CHANGES]:
+        hits = summary.periods.count(topic.reviews[COMPLAINTS])
+        shares = [Share(n, part.size) for n, part in zip(hits, parts)]
+        values = [100 * share.value if share.size else None for share in shares]
+        heading = f"Complaints about {topic.name}"
+        yield (
+            COMPLAINTS,
+            heading,
+            charts.trend(parts, values, heading, "{:g}%".format, 4),
+        )

@@ -1,57 +1,100 @@
-"""Short excerpts of reviews, with the words that matter marked."""
+"""Sentences from reviews that show a topic's main reasons."""
 
-from collections.abc import Iterator
+import random
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ...records import Offsets
+from .findings import Finding
+from .tally import HeldReview, Tally
+from .topic import Topic
 
 MAX_LENGTH = 240
-MAX_MARKS = 8
 
-Mark = tuple[int, int, str]
+_SENTENCE_END = re.compile(r"(?:[.!?…]+[\"”’)]*(?=\s|$)|[。！？]+|\n|<br ?/?>)\s*")
+
+Stance = tuple[Topic, str]
+# A run of text, and its kind of mark.
+Piece = tuple[str, str | None]
 
 
 class Quote(NamedTuple):
-    score: float
-    review: int
-    text: str
-    marks: tuple[Mark, ...]
+    review: HeldReview
+    pieces: list[Piece]
 
-    def repeats(self, other: "Quote") -> bool:
-        return self.review == other.review or self.text == other.text
-
-    def pieces(self) -> Iterator[tuple[str, str | None]]:
-        """Runs of text, each with its kind of mark. Earlier marks lie on top."""
-        kinds: list[str | None] = [None] * len(self.text)
-        for start, end, kind in reversed(self.marks):
-            kinds[start:end] = [kind] * (end - start)
-        for run_kind, run in groupby(zip(self.text, kinds), key=lambda pair: pair[1]):
-            yield "".join(char for char, _ in run), run_kind
+    @property
+    def text(self) -> str:
+        return "".join(words for words, _ in self.pieces)
 
 
-def excerpt(
-    text: str, passage: Offsets, marks: list[Mark]
-) -> tuple[str, tuple[Mark, ...]]:
-    """The passage, shortened around the first mark, and the marks moved to match."""
-    start, end = passage
-    if end - start > MAX_LENGTH:
-        first, last = marks[0][:2] if marks else (start, start)
-        left = first - max(MAX_LENGTH - (last - first), 0) // 2
-        start = max(start, min(left, end - MAX_LENGTH))
-        end = start + MAX_LENGTH
-        # Cut between words where there is a space nearby, which Chinese lacks.
-        if start > passage[0]:
-            start = text.find(" ", start, min(start + 20, first)) + 1 or start
-        if end < passage[1]:
-            space = text.rfind(" ", max(end - 20, last), end)
-            end = space if space > start else end
-    before = "…" if start > passage[0] else ""
-    after = "…" if end < passage[1] else ""
-    shift = len(before) - start
-    moved = [
-        (max(first, start) + shift, min(last, end) + shift, kind)
-        for first, last, kind in marks
-        if max(first, start) < min(last, end)
-    ]
-    return before + text[start:end] + after, tuple(moved[:MAX_MARKS])
+def choose_quotes(
+    tally: Tally, stances: Collection[Stance], limit: int
+) -> dict[Stance, list[Quote]]:
+    """A quote for each of the top reasons, and any others if there are too few.
+
+    They are drawn at random: the model's surest would hide how often it is wrong.
+    """
+    pools: dict[Stance, list[tuple[HeldReview, Finding]]] = defaultdict(list)
+    for review in tally.held:
+        for topic, finding in review.findings():
+            if (topic, finding.side) in stances:
+                pools[topic, finding.side].append((review, finding))
+    chosen: dict[Stance, list[Quote]] = {}
+    for stance in stances:
+        pool, quotes = pools[stance], []
+        random.Random(0).shuffle(pool)
+        reasons = [key for key, _ in tally.top_reasons(*stance)[:limit]]
+        for reason in [*reasons, *[None] * limit]:
+            fresh = (q for q in _quotes(pool, reason) if not _repeats(q, quotes))
+            if len(quotes) < limit and (quote := next(fresh, None)):
+                quotes.append(quote)
+        chosen[stance] = quotes
+    return chosen
+
+
+def excerpt(text: str, finding: Finding) -> list[Piece] | None:
+    """The finding's sentence from its start, or None if its words lie too far in."""
+    start, end = finding.passage or (0, len(text))
+    if marks := finding.marks():
+        first, last = min(mark[0] for mark in marks), max(mark[1] for mark in marks)
+        reach = max(min(start, first), last - MAX_LENGTH - 1)
+        ends = _SENTENCE_END.finditer(text, reach, first + 1)
+        start = max([min(start, first), *(e.end() for e in ends if e.end() <= first)])
+        if last - start > MAX_LENGTH:
+            return None
+        stop = _SENTENCE_END.search(text, last, min(end, start + MAX_LENGTH + 1))
+        end = max(last, stop.end() if stop else end)
+    else:
+        last = start + 1
+    is_cut = end - start > MAX_LENGTH
+    if is_cut:
+        # Cut between words where there is a space, which Chinese lacks.
+        space = text.rfind(" ", max(last, start + MAX_LENGTH - 20), start + MAX_LENGTH)
+        end = space if space > 0 else start + MAX_LENGTH
+    pieces = _marked(text[start:end].rstrip(), finding, start)
+    return [*pieces, ("…", None)] if is_cut else pieces
+
+
+def _marked(words: str, finding: Finding, offset: int) -> list[Piece]:
+    kinds: dict[int, str] = {}
+    for reason in finding.reasons:
+        kinds |= dict.fromkeys(range(reason.start, reason.end), "reason")
+    for term in finding.terms:
+        kinds |= dict.fromkeys(range(*term), "term")
+    runs = groupby(enumerate(words, offset), key=lambda pair: kinds.get(pair[0]))
+    return [("".join(char for _, char in run), kind) for kind, run in runs]
+
+
+def _quotes(
+    pool: list[tuple[HeldReview, Finding]], reason: str | None
+) -> Iterator[Quote]:
+    for review, finding in pool:
+        gives_it = reason is None or any(r.key == reason for r in finding.reasons)
+        if gives_it and (pieces := excerpt(review.text, finding)):
+            yield Quote(review, pieces)
+
+
+def _repeats(quote: Quote, others: list[Quote]) -> bool:
+    return any(quote.review is q.review or quote.text == q.text for q in others)

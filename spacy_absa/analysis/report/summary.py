@@ -1,183 +1,143 @@
-"""What the page shows. Every list has a limit, which bounds the page's size."""
+"""Everything that a report says, whatever its format."""
 
-import heapq
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
-from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from .dates import read_dates
-from .periods import divide
-from .quotes import Quote
-from .sides import COMPLAINTS, SIDES
-from .tally import KINDS, QUOTES, Tally, Topic
+import numpy
 
-RANKED = 20
-MAX_GROUPS = 50
-MAX_PANELS = 100
+from .breakdowns import SMALL_SAMPLE, Breakdown, by_group, by_period
+from .costs import Cost, estimate_costs
+from .dates import read_dates
+from .differences import Difference, RatingChange, find_changes, find_standouts
+from .ratings import Ratings, read_ratings
+from .sides import COMPLAINTS, PRAISE, SIDES
+from .tally import Tally
+from .topic import KINDS, Topic
+
+MAX_LISTED = 20_000
+MAX_COMPARED = 50
+MAX_CONTENDERS = 2_000
 LEADING = 3
+
+Leaders = list[tuple[Topic, int]]
 
 
 class Part(NamedTuple):
-    """A group or a period: its reviews, and how many of them take each side."""
+    """A group, a period or the whole. `tone` counts its reviews by their main side."""
 
     label: str
     size: int
-    counts: dict[str, int]
+    tone: dict[str, int]
+    rating: float | None
+    leaders: dict[str, Leaders]
 
-    def share(self, side: str) -> float:
-        return self.counts[side] / self.size if self.size else 0.0
+    @property
+    def net(self) -> float | None:
+        """The percentage of mostly positive reviews, less that of mostly negative."""
+        lead = self.tone[PRAISE] - self.tone[COMPLAINTS]
+        return 100 * lead / self.size if self.size else None
 
-
-@dataclass
-class Breakdown:
-    """A division of the reviews. `place` holds each one's position in `labels`."""
-
-    labels: list[str]
-    place: Sequence[int | None]
-
-    def __post_init__(self) -> None:
-        self._sizes = Counter(self.place)
-
-    def count(self, reviews: Iterable[int]) -> Counter[int | None]:
-        return Counter(map(self.place.__getitem__, reviews))
-
-    def parts(self, reviews: Mapping[str, Iterable[int]]) -> list[Part]:
-        counts = {side: self.count(reviews[side]) for side in SIDES}
-        return [
-            Part(label, self._sizes[i], {side: counts[side][i] for side in SIDES})
-            for i, label in enumerate(self.labels)
-        ]
-
-    def leaders(self, topics: Iterable[Topic], side: str) -> list[list[tuple]]:
-        """For each part, its leading topics with their numbers of reviews."""
-        found: dict[int | None, list] = {i: [] for i in self._sizes}
-        for topic in topics:
-            if side in topic.stances:
-                for i, count in self.count(topic.stances[side].reviews).items():
-                    found[i].append((topic, count))
-        return [
-            heapq.nlargest(LEADING, found.get(i, ()), key=lambda pair: pair[1])
-            for i in range(len(self.labels))
-        ]
+    @property
+    def is_small_sample(self) -> bool:
+        return 0 < self.size < SMALL_SAMPLE
 
 
 class Summary:
-    """Rankings, comparison and trend, from a tally."""
+    """Rankings, costs, changes and comparisons. The first kind is the one analysed."""
 
-    def __init__(self, tally: Tally, date_order: str | None) -> None:
-        self.tally = tally
-        self.size = len(tally.ids)
-        self.kinds = [kind for kind in KINDS if tally.topics[kind]]
+    def __init__(self, tally: Tally, date_order: str | None = None) -> None:
+        self.tally, self.size, self.columns = tally, tally.size, tally.columns
+        self.kinds = [
+            kind for kind in KINDS if any(map(Topic.on_either_side, tally.topics[kind]))
+        ]
+        self.listed = {
+            k: _by_mentions(tally.topics[k])[:MAX_LISTED] for k in self.kinds
+        }
         self.rankings = {
-            (kind, side): _rank(tally.topics[kind].values(), side)
+            (kind, side): _rank(self.listed[kind], side)
             for kind in self.kinds
             for side in SIDES
         }
-        self.groups = self._group() if tally.by else None
-        spellings = dict.fromkeys(tally.dates)
-        self._days = read_dates(spellings, tally.date, date_order) if tally.date else {}
-        self.unreadable = [
-            text for text in spellings if text and text not in self._days
-        ]
-        days = [self._days[text] for text in tally.dates if text in self._days]
-        self.undated = self.size - len(days) if tally.date else 0
-        self.date_range = (min(days), max(days)) if days else None
+        # An overall verdict alone is not enough for a kind to lead.
+        self.kinds.sort(key=lambda k: not any(self.rankings[k, s] for s in SIDES))
+        self.lead = self.kinds[0] if self.kinds else None
+
+        self.ratings: Ratings | None = None
+        self.costs: dict[Topic, Cost] = {}
+        if self.columns.rating:
+            self.ratings = read_ratings(tally.ratings, self.columns.rating)
+            self.costs = estimate_costs(self.ranking(COMPLAINTS), self.ratings)
+        [self.whole] = self._parts(Breakdown(["All"], [0] * self.size))
+
+        causes = [t for t in self.listed.get(self.lead or "", ()) if not t.is_overall]
+        compared = [tally.tone, *causes[:MAX_COMPARED]]
+        self.groups = by_group(tally) if self.columns.by else None
+        self.group_parts = self._parts(self.groups) if self.groups else []
+        self.standouts = find_standouts(compared, self.groups) if self.groups else []
+
+        self.days, self.unreadable_dates = self._read_days(date_order)
         self.periods: Breakdown | None = None
-        if days:
-            self.unit, self.periods = self._divide(days)
+        self.period_parts: list[Part] = []
+        self.changes: list[Difference] = []
+        self.rating_change: RatingChange | None = None
+        if any(self.days):
+            self.unit, self.periods = by_period(self.days)
+            self.period_parts = self._parts(self.periods)
+            self.changes, self.rating_change = find_changes(
+                compared, self.periods, self.ratings
+            )
 
-        self.group_leaders = {
-            (kind, side): self.groups.leaders(tally.topics[kind].values(), side)
-            for kind, side in self.rankings
-            if self.groups
-        }
-        shown = [(t, side) for (_, side), ts in self.rankings.items() for t in ts]
-        for (_, side), rows in self.group_leaders.items():
-            shown += [(topic, side) for topic, _ in chain(*rows)]
-        # What opens a panel of quotes, with the panel's id.
-        linked = list(dict.fromkeys(shown))[:MAX_PANELS]
-        self.panels = {pair: f"panel-{i}" for i, pair in enumerate(linked)}
+    def ranking(self, side: str) -> list[Topic]:
+        return self.rankings[self.lead, side] if self.lead else []
 
-    def _group(self) -> Breakdown:
-        ranked = [key for key, _ in Counter(self.tally.groups).most_common()]
-        shown = ranked if len(ranked) <= MAX_GROUPS else ranked[: MAX_GROUPS - 1]
-        names = {key: self._group_name(key) for key in shown}
-        place = {key: i for i, key in enumerate(sorted(shown, key=_natural_order))}
-        labels = [names[key] for key in place]
-        if len(shown) < len(ranked):
-            labels.append(f"{len(ranked) - len(shown):,} others")
-        return Breakdown(labels, [place.get(k, len(shown)) for k in self.tally.groups])
+    def is_cut(self, kind: str) -> bool:
+        return len(self.tally.topics[kind]) > MAX_LISTED
 
-    def _group_name(self, key: str) -> str:
-        return self.tally.group_spellings[key].most_common(1)[0][0] or "(blank)"
+    def date_range(self) -> list[date]:
+        known = [day for day in self.days if day]
+        return sorted({min(known), max(known)}) if known else []
 
-    def _divide(self, days: list[date]) -> tuple[str, Breakdown]:
-        unit, labels, label_of = divide(days)
-        place = {text: labels.index(label_of[day]) for text, day in self._days.items()}
-        return unit, Breakdown(labels, [place.get(text) for text in self.tally.dates])
+    def _read_days(self, order: str | None) -> tuple[list[date | None], list[str]]:
+        spellings = dict.fromkeys(filter(None, self.tally.dates))
+        days = read_dates(spellings, self.columns.date or "", order)
+        unreadable = [text for text in spellings if text not in days]
+        return [days.get(text) for text in self.tally.dates], unreadable
 
-    def most(self, kind: str) -> int:
-        """The longest bar of both rankings, which share a scale."""
-        topics = chain(*(self.rankings[kind, side] for side in SIDES))
-        return max(len(stance.reviews) for t in topics for stance in t.stances.values())
-
-    def period_leaders(self) -> list[list[tuple]]:
-        """The leading complaints of each period, by term if there are terms."""
-        assert self.periods
-        topics = self.tally.topics["terms"] or self.tally.topics["categories"]
-        return self.periods.leaders(topics.values(), COMPLAINTS)
-
-    def source(self, quote: Quote) -> tuple[str, str | None, date | None]:
-        """The id, group and date of a quote's review."""
-        tally, i = self.tally, quote.review
-        group = self._group_name(tally.groups[i]) if tally.by else None
-        return tally.ids[i], group, self._days.get(tally.dates[i])
+    def _parts(self, breakdown: Breakdown) -> list[Part]:
+        tone = {side: breakdown.count(self.tally.tone.reviews[side]) for side in SIDES}
+        leaders = {s: _leaders(breakdown, self.ranking(s), s) for s in SIDES}
+        means = breakdown.means(self.ratings.values) if self.ratings else None
+        return [
+            Part(
+                label,
+                int(breakdown.sizes[i]),
+                {side: int(tone[side][i]) for side in SIDES},
+                means[i] if means else None,
+                {side: leaders[side][i] for side in SIDES},
+            )
+            for i, label in enumerate(breakdown.labels)
+        ]
 
 
-def _natural_order(key: str) -> tuple[bool, int, str]:
-    # Blank comes last, and store 9 before store 10 when names are numbers.
-    return not key, len(key) if key.isdigit() else 0, key
+def _by_mentions(topics: list[Topic]) -> list[Topic]:
+    return sorted(topics, key=lambda t: (-sum(map(t.count, SIDES)), min(t.spellings)))
 
 
-def _rank(topics: Iterable[Topic], side: str) -> list[Topic]:
-    taken = (topic for topic in topics if side in topic.stances)
-    return heapq.nsmallest(
-        RANKED, taken, key=lambda t: (-len(t.stances[side].reviews), min(t.spellings))
-    )
+def _rank(topics: list[Topic], side: str) -> list[Topic]:
+    taken = (topic for topic in topics if topic.count(side) and not topic.is_overall)
+    return sorted(taken, key=lambda topic: (-topic.count(side), min(topic.spellings)))
 
 
-def topic_name(topic: Topic) -> str:
-    """The commonest spelling of a term, or `Food: quality` for FOOD#QUALITY."""
-    name = max(topic.spellings, key=lambda s: (topic.spellings[s], s.islower()))
-    if topic.kind == "terms":
-        return name
-    entity, _, attribute = name.replace("_", " ").replace("&", " & ").partition("#")
-    if attribute.lower() not in ("", "general"):
-        entity += f": {attribute}"
-    return " ".join((entity.capitalize() if entity.isupper() else entity).split())
-
-
-def reviews_of(topic: Topic) -> dict[str, set[int]]:
-    stances = topic.stances
-    return {side: stances[side].reviews if side in stances else set() for side in SIDES}
-
-
-def top_reasons(topic: Topic, side: str, limit: int) -> list[tuple[str, int]]:
-    """The opinion words used most, with their numbers of reviews."""
-    reasons = topic.stances[side].reasons
-    counts = Counter({words: len(set(reasons[words])) for words in sorted(reasons)})
-    return counts.most_common(limit)
-
-
-def best_quotes(topic: Topic, side: str) -> list[Quote]:
-    """The surest quotes, taken from each group in turn, and no review twice."""
-    pools = topic.stances[side].quotes.values()
-    chosen: list[Quote] = []
-    for turn in zip_longest(*(sorted(pool, key=lambda q: -q.score) for pool in pools)):
-        for quote in sorted(filter(None, turn), key=lambda q: -q.score):
-            if not any(quote.repeats(other) for other in chosen):
-                chosen.append(quote)
-    return chosen[:QUOTES]
+def _leaders(breakdown: Breakdown, topics: Sequence[Topic], side: str) -> list[Leaders]:
+    """Each part's commonest topics. One review is no lead, and no tie is cut short."""
+    topics = topics[:MAX_CONTENDERS]
+    counts = numpy.zeros((len(topics) + LEADING + 1, len(breakdown.labels)), int)
+    for row, topic in enumerate(topics):
+        counts[row] = breakdown.count(topic.reviews[side])
+    found = []
+    for column in counts.T:
+        *best, runner_up = numpy.argsort(-column, kind="stable")[: LEADING + 1]
+        bar = max(column[runner_up], 1)
+        found.append([(topics[i], int(column[i])) for i in best if column[i] > bar])
+    return found
