@@ -16,6 +16,7 @@ from transformers.initialization import no_init_weights
 from ..nn.adapters import add_adapters, merged
 from ..nn.cpu import adapt_to_cpu
 from ..nn.network import Labels, Network
+from ..nn.packed import PackedEncoder, can_pack
 from .pretrained import load_pretrained
 from .wordpieces import Splitter
 
@@ -105,6 +106,11 @@ class EncoderShim(HFShim):
         self.splitter: Splitter | None = None
         self._adapted: Any = None
         self._half_copy: nn.Module | None = None
+        self._packed_copy: PackedEncoder | None = None
+        self._is_changing = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_packed_copy": None}
 
     @property
     def transformer(self) -> Any:
@@ -134,15 +140,29 @@ class EncoderShim(HFShim):
         if self.device.type == "cpu":
             adapt_to_cpu(self._model)
         self.splitter = Splitter(self._hfmodel.tokenizer.backend_tokenizer)
-        self._half_copy = self._adapted = None
+        self._half_copy = self._packed_copy = self._adapted = None
+        self._is_changing = False
 
     def encode(self, ids: Tensor, mask: Tensor, is_train: bool) -> Tensor:
         """[b, t] -> [b, t, width]"""
         model = self._model
+        is_half = self.mixed_precision and has_bfloat16(ids.device.type)
+        if is_train:
+            # Packing the weights again after each step would cost more than it saves.
+            self._is_changing, self._packed_copy = True, None
+        if (
+            ids.is_cpu
+            and not (self._packed_copy or self._is_changing)
+            and can_pack(model)
+        ):
+            dtype = torch.bfloat16 if is_half else torch.float32
+            self._packed_copy = PackedEncoder(model, dtype)
+        if self._packed_copy is not None:
+            return self._packed_copy(ids, mask)
         if is_train and self.adapter_rank and self._adapted is None:
             self._adapted = add_adapters(model, self.adapter_rank)
             self._half_copy = None
-        if self.mixed_precision and has_bfloat16(ids.device.type):
+        if is_half:
             if self._half_copy is None:
                 self._half_copy = copy.deepcopy(model).bfloat16()
             model = self._half_copy

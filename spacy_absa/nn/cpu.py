@@ -38,26 +38,33 @@ class FastDropout(nn.Dropout):
         return fast_dropout(input, self.p) if self.training else input
 
 
-def _attention(
-    module: nn.Module,
+def attend(
     query: Tensor,
     key: Tensor,
     value: Tensor,
-    mask: Tensor | None,
-    *,
+    bias: Tensor | None,
     scaling: float,
     dropout: float = 0.0,
-    **kwargs: Any,
-) -> tuple[Tensor, None]:
-    """The fused kernel has a fixed cost that sentences are too short to repay."""
+) -> Tensor:
+    """[b, heads, t, w] -> [b, t, heads, w]. The fused kernel has a fixed cost that
+    sentences are too short to repay."""
     scores = (query * scaling) @ key.mT  # [b, heads, t, t]
-    if mask is not None:
-        scores += mask
+    if bias is not None:
+        scores += bias
     # A bf16 softmax is vectorised 32 wide, and slow on whatever is left over.
     if scores.dtype == torch.bfloat16 and 16 <= scores.shape[-1] < 128:
         scores = scores.float()
-    weights = fast_dropout(scores.softmax(-1).to(value.dtype), dropout)
-    return (weights @ value).transpose(1, 2).contiguous(), None
+    weights = scores.softmax(-1).to(value.dtype)
+    if dropout:
+        weights = fast_dropout(weights, dropout)
+    return (weights @ value).transpose(1, 2).contiguous()
+
+
+def _attention(
+    module: nn.Module, *tensors: Any, scaling: float, dropout: float = 0.0, **_: Any
+) -> tuple[Tensor, None]:
+    query, key, value, mask = tensors
+    return attend(query, key, value, mask, scaling, dropout), None
 
 
 AttentionInterface.register(ATTENTION, _attention)
