@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+from typing import Unpack
 from zlib import crc32
 
 from ..files import check_output, replacing_file
@@ -18,7 +18,7 @@ from .report.sampling import Reservoir
 from .report.sides import COMPLAINTS, PRAISE, SIDES, Sides
 from .report.tally import Columns, Tally
 from .report.topic import CATEGORIES, TERMS, Topic
-from .reviews import Review, read_reviews
+from .reviews import Notify, ReadOptions, Review, read_reviews
 
 BATCH = 64
 MIN_REVIEWS = 2
@@ -54,22 +54,24 @@ def propose_topics(
     *,
     limit: int = 20,
     sample: int = 2_000,
-    text_column: str | None = None,
-    sheet: str | None = None,
     any_language: bool = False,
     overwrite: bool = False,
-) -> tuple[list[str], list[str]]:
-    """Write a topics file. Returns its names, and a sentence on any rows left out."""
+    notify: Notify = lambda note: None,
+    **options: Unpack[ReadOptions],
+) -> list[str]:
+    """Write a topics file, and return its names. `notify` is told what was read."""
     if output.is_dir():
         raise ValueError(f"--output must be a file such as topics.txt, not {output}.")
     check_output(output, is_ours=_is_unedited, inputs=[source], overwrite=overwrite)
     chosen: Reservoir[Review] = Reservoir(sample)
-    for review in read_reviews(source, text_column=text_column, sheet=sheet):
+    for review in read_reviews(source, notify=notify, **options):
         if review.text.strip() or review.error:
             chosen.offer(review)
     records = _analysed(chosen.items, Analyzer(model, any_language=any_language))
     tally = Tally(records, Sides((), ()), Columns())
     check_tally(tally, polarities_named=True)
+    for note in rows_left_out(tally):
+        notify(note)
     candidates = rank_candidates(tally)
     if not candidates:
         raise ValueError(
@@ -80,7 +82,7 @@ def propose_topics(
     seal = f"# Once edited, this file is not replaced. {crc32(text):08x}\n"
     with replacing_file(output) as draft:
         draft.write_bytes(text + seal.encode())
-    return [candidate.name for candidate in candidates[:limit]], rows_left_out(tally)
+    return [candidate.name for candidate in candidates[:limit]]
 
 
 def rank_candidates(tally: Tally) -> list[Candidate]:
@@ -98,7 +100,7 @@ def rank_candidates(tally: Tally) -> list[Candidate]:
 
 def describe(chosen: list[Candidate], spare: list[Candidate], tally: Tally) -> str:
     stances = [(candidate.topics[0], side) for candidate in chosen for side in SIDES]
-    quotes = choose_quotes(tally, set(stances), 1)
+    quotes = choose_quotes(tally, stances, 1)
     lines = [HEADER.format(reviews=counted(tally.size, "review"))]
     for candidate in chosen:
         lines.append(f"# {_counts(candidate)}")
@@ -124,13 +126,9 @@ def _counts(candidate: Candidate) -> str:
     return f"{counts} Includes {also}." if also else counts
 
 
-def _analysed(reviews: Iterable[Review], analyzer: Analyzer) -> Iterator[Record]:
-    remaining = iter(reviews)
-    while batch := list(islice(remaining, BATCH)):
-        results = analyzer.analyze(review.text for review in batch)
-        for review, result in zip(batch, results):
-            error = review.error or result["error"]
-            yield {**result, "id": review.id, "text": review.text, "error": error}
+def _analysed(reviews: list[Review], analyzer: Analyzer) -> Iterator[Record]:
+    for start in range(0, len(reviews), BATCH):
+        yield from analyzer.records(reviews[start : start + BATCH])
 
 
 def _families(terms: list[Topic]) -> list[Candidate]:

@@ -6,6 +6,8 @@ from typer import Argument, Option
 
 from .app import MODEL_HELP, Overwrite, app
 
+AS_ANALYZE = "As for `analyze`."
+
 
 @app.command()
 def topics(
@@ -21,10 +23,16 @@ def topics(
         int,
         Option(min=1, max=20_000, help="The most reviews to read, drawn at random."),
     ] = 2_000,
-    text_column: Annotated[
-        str | None, Option(help="The column that holds the text.")
+    text_column: Annotated[list[str] | None, Option(help=AS_ANALYZE)] = None,
+    pros_column: Annotated[list[str] | None, Option(help=AS_ANALYZE)] = None,
+    cons_column: Annotated[list[str] | None, Option(help=AS_ANALYZE)] = None,
+    sheet: Annotated[str | None, Option(help=AS_ANALYZE)] = None,
+    format_: Annotated[str | None, Option("--format", help=AS_ANALYZE)] = None,
+    encoding: Annotated[str | None, Option(help=AS_ANALYZE)] = None,
+    delimiter: Annotated[str | None, Option(help=AS_ANALYZE)] = None,
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help=AS_ANALYZE)
     ] = None,
-    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
     any_language: Annotated[
         bool, Option("--any-language", help="Read rows in other languages too.")
     ] = False,
@@ -33,17 +41,22 @@ def topics(
     """Propose topics from the reviews, to edit and pass to `analyze --topics`."""
     from ..analysis.proposal import propose_topics
 
-    names, notes = propose_topics(
+    names = propose_topics(
         model,
         source,
         output,
         limit=limit,
         sample=sample,
-        text_column=text_column,
-        sheet=sheet,
         any_language=any_language,
         overwrite=overwrite,
+        notify=lambda note: typer.echo(note, err=True),
+        text_column=text_column,
+        pros_column=pros_column,
+        cons_column=cons_column,
+        sheet=sheet,
+        format=format_,
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
     )
-    for note in notes:
-        typer.echo(note, err=True)
     typer.echo(f"Wrote {output}. Topics: {', '.join(names)}.")

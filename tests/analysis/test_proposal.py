@@ -37,7 +37,7 @@ def test_the_proposal_is_a_topics_file(stub_model, reviews, tmp_path):
 def test_edits_and_inputs_are_never_replaced(stub_model, reviews, tmp_path):
     output = tmp_path / "topics.txt"
     propose_topics(stub_model, reviews, output)
-    assert propose_topics(stub_model, reviews, output, limit=1) == (["staff"], [])
+    assert propose_topics(stub_model, reviews, output, limit=1) == ["staff"]
     output.write_text(edited := output.read_text().replace("\nstaff", "\npeople"))
     for path in (output, reviews):
         with pytest.raises(ValueError, match="--overwrite"):

@@ -79,6 +79,7 @@ class Browse:
             self._tally.ratings[number] if is_rated else "",
             next((i for i, side in enumerate(SIDES) if number in tone[side]), None),
             list(self._findings(review)),
+            review.headings,
         ]
 
     def _findings(self, review: HeldReview) -> Iterable[list[Any]]:

@@ -11,7 +11,8 @@ from pygal.style import Style
 
 from .summary import Part
 
-X_LABELS = 4
+# Characters that fit along the axis, with three between each label and the next.
+X_ROOM = 46
 Y_STEPS = 4
 _UNUSED = ("background", "titles", "text-overlay", "tooltip-overlay")
 
@@ -26,6 +27,7 @@ def trend(
     """One line, so that it needs no colour. Small samples get hollow dots."""
     ticks = _ticks([value for value in values if value is not None], least_range)
     labels = [period.label for period in periods]
+    room = X_ROOM // (max(map(len, labels)) + 3)
     chart = pygal.Line(
         width=420,
         height=220,
@@ -36,7 +38,7 @@ def trend(
         y_labels=[{"value": tick, "label": spell(tick)} for tick in ticks],
         x_labels=labels,
         # Counted from the end, since the latest period matters most.
-        x_labels_major=labels[:: -math.ceil(len(labels) / X_LABELS)],
+        x_labels_major=labels[:: -math.ceil(len(labels) / room)],
         show_minor_x_labels=False,
         truncate_label=-1,
         show_legend=False,

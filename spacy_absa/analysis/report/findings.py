@@ -55,9 +55,7 @@ class FindingReader:
             if span and (name := self._words(span)):
                 linked = self._about_term.get((offsets(span), side), [])
                 passage = linked[0].passage if linked else None
-                # `delay` is no reason for a complaint about delays.
-                own = reason_key(name) if linked else None
-                reasons = tuple(r for r in _reasons(linked) if r.key != own)
+                reasons = _reasons(linked, name)
                 yield Finding(name, side, passage, (offsets(span),), reasons)
 
     def categories(self, source: str) -> Iterator[Finding]:
@@ -122,8 +120,9 @@ class FindingReader:
         if not (evidence := item.get("evidence")):
             return False
         start, end = offsets(max(evidence, key=_weight))
-        marks = _finding(name, "", None, [opinion]).marks()
-        return any(first < end and start < last for first, last in marks)
+        words = opinion.reason and (opinion.reason.start, opinion.reason.end)
+        spans = filter(None, (opinion.term, words))
+        return any(first < end and start < last for first, last in spans)
 
     def _words(self, span: Item) -> str:
         words = self._text[span["start"] : span["end"]]
@@ -145,11 +144,13 @@ def _finding(
     name: str, side: str, passage: Offsets | None, linked: list[_Opinion]
 ) -> Finding:
     terms = tuple(opinion.term for opinion in linked if opinion.term)
-    return Finding(name, side, passage, terms, _reasons(linked))
+    return Finding(name, side, passage, terms, _reasons(linked, name))
 
 
-def _reasons(opinions: list[_Opinion]) -> tuple[Reason, ...]:
-    return tuple(opinion.reason for opinion in opinions if opinion.reason)
+def _reasons(opinions: list[_Opinion], name: str) -> tuple[Reason, ...]:
+    """`delayed` is no reason for a complaint about delays."""
+    reasons = (opinion.reason for opinion in opinions if opinion.reason)
+    return tuple(reason for reason in reasons if reason.key != reason_key(name))
 
 
 def _passage(item: Item) -> Offsets | None:

@@ -2,8 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,27 +29,28 @@ class Quote(NamedTuple):
 
 
 def choose_quotes(
-    tally: Tally, stances: Collection[Stance], limit: int
+    tally: Tally, stances: Iterable[Stance], limit: int
 ) -> dict[Stance, list[Quote]]:
     """A quote for each of the top reasons, and any others if there are too few.
 
     They are drawn at random: the model's surest would hide how often it is wrong.
     """
-    pools: dict[Stance, list[tuple[HeldReview, Finding]]] = defaultdict(list)
+    pools: dict[Stance, list[tuple[HeldReview, Finding]]] = {s: [] for s in stances}
     for review in tally.held:
         for topic, finding in review.findings():
-            if (topic, finding.side) in stances:
+            if (topic, finding.side) in pools:
                 pools[topic, finding.side].append((review, finding))
-    chosen: dict[Stance, list[Quote]] = {}
-    for stance in stances:
-        pool, quotes = pools[stance], []
+    chosen: dict[Stance, list[Quote]] = {stance: [] for stance in pools}
+    used: set[tuple[str, str]] = set()
+    for (topic, side), pool in pools.items():
         random.Random(0).shuffle(pool)
-        reasons = [key for key, _ in tally.top_reasons(*stance)[:limit]]
+        quotes = chosen[topic, side]
+        reasons = [key for key, _ in tally.top_reasons(topic, side)[:limit]]
         for reason in [*reasons, *[None] * limit]:
-            fresh = (q for q in _quotes(pool, reason) if not _repeats(q, quotes))
+            fresh = (q for q in _quotes(pool, reason) if (side, q.text) not in used)
             if len(quotes) < limit and (quote := next(fresh, None)):
                 quotes.append(quote)
-        chosen[stance] = quotes
+                used.add((side, quote.text))
     return chosen
 
 
@@ -94,7 +94,3 @@ def _quotes(
         gives_it = reason is None or any(r.key == reason for r in finding.reasons)
         if gives_it and (pieces := excerpt(review.text, finding)):
             yield Quote(review, pieces)
-
-
-def _repeats(quote: Quote, others: list[Quote]) -> bool:
-    return any(quote.review is q.review or quote.text == q.text for q in others)

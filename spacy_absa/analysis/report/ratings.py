@@ -16,6 +16,8 @@ _MARK = re.compile(
     rf"(?:rat(?:ed|ing):? )?(?P<value>{_NUMBER})"
     rf"(?: ?(?:stars? )?(?:/|out of|of|von|sur|de|su) ?(?P<top>{_NUMBER}))?"
     # A unit or a label may follow, but no other number and no ordinal's ending.
+    # Nor may a month: that is a date, which Excel makes of `4/5`.
+    r"(?![ .-]*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\.?\Z)"
     r"(?:\.?|(?:[ %★*⭐-]|stars?|星|分)\D*)"
 )
 _STARS = re.compile("[★⭐]+☆*")

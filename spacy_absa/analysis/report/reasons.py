@@ -1,6 +1,7 @@
 """Opinion words as phrases that can stand alone, such as `not comfortable`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...records import Offsets
@@ -56,6 +57,7 @@ def read_reason(text: str, span: Offsets) -> Reason | None:
     return Reason(reason_key(phrase), phrase, start, end)
 
 
+@lru_cache(maxsize=2**16)
 def reason_key(phrase: str) -> str:
     """Shared by `wasn't working` and `did not work`."""
     words = ["not" if w.endswith("n't") else w for w in fold(phrase).split()]

@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 import orjson
 
+from ..writers import excel_text
 from .breakdowns import Breakdown
 from .differences import Difference
 from .names import tidy
@@ -188,7 +189,8 @@ def _fill(sheet: Any, rows: list[Row]) -> None:
     keys = [key for key in rows[0] if any(row[key] not in (None, "") for row in rows)]
     sheet.append([_heading(key) for key in keys])
     for row in rows:
-        sheet.append([tidy(v) if isinstance(v := row[key], str) else v for key in keys])
+        values = (row[key] for key in keys)
+        sheet.append([excel_text(v) if isinstance(v, str) else v for v in values])
     sheet.freeze_panes = "B2"
     for key, (heading, *cells) in zip(keys, sheet.columns):
         heading.font = Font(bold=True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ...data.rows import column_key, is_blank
 from ...records import Record, category_name
 from ..errors import language_of
+from ..passages import SOURCE_COLUMNS
 from .dates import without_time
 from .findings import Finding, FindingReader
 from .names import MAX_NAME, clip, fold, is_scheme_name, tidy
@@ -42,6 +43,8 @@ class HeldReview(NamedTuple):
     id: str
     text: str
     found: list[tuple[Topic, Finding]]
+    # Where each column starts, if the text was joined from several.
+    headings: list[tuple[int, str]]
 
     def findings(self) -> Iterator[tuple[Topic, Finding]]:
         return ((topic.merged_into or topic, finding) for topic, finding in self.found)
@@ -115,7 +118,9 @@ class Tally:
             self.ratings.append(fold(rating[:MAX_NAME]))
             self._note_repeat(record["text"])
             found = self._add_findings(record)
-            self._sample.offer(HeldReview(self.size, row_id, record["text"], found))
+            self._sample.offer(
+                HeldReview(self.size, row_id, record["text"], found, _headings(record))
+            )
             self.size += 1
 
     def _note_repeat(self, text: str) -> None:
@@ -194,6 +199,11 @@ class Tally:
             for other in others:
                 terms[first].absorb(terms[other])
             yield terms[first]
+
+
+def _headings(record: Record) -> list[tuple[int, str]]:
+    spans = record.get(SOURCE_COLUMNS, {}).items()
+    return [(s["start"], clip(name)) for name, s in spans if s["start"] < s["end"]]
 
 
 def _cell_text(value: Any) -> str:

@@ -12,10 +12,12 @@ import time
 import pytest
 
 from spacy_absa.analysis import report
+from spacy_absa.analysis.formulas import escape
 from spacy_absa.analysis.report import write_report
 
 COLUMNS = {"by": "shop", "date": "day", "rating": "stars"}
 MARKUP = "</script><img src=x.png><b id=injected>"
+FORMULAS = '=1+1, "cold" pizza;=2+2\n- again\n-3*3'
 IS_OPEN = "document.querySelector('dialog').open"
 
 
@@ -161,7 +163,7 @@ def awkward(review, page_of):
     cold, long_name = "pizza|cold|FOOD#QUALITY|negative", "Wolverhampton Interchange"
     rows = [
         review("😀 The pizza was cold.", cold, shop=long_name, day="2024-01-05"),
-        review('=1+1, "cold" pizza\nagain', cold, shop=long_name, day="2024-09-05"),
+        review(FORMULAS, cold, shop=long_name, day="2024-09-05"),
         review("Great pizza.", "pizza|Great||positive", stars=5),
         review("这里的饺子很好吃。", "饺子|好吃||positive", shop="北京"),
         review("x" * 300, "x" * 300 + "|||positive", shop="y" * 300),
@@ -222,7 +224,7 @@ def test_saving_a_list(browser, awkward):
         header, *rows = csv.reader(file)
     assert header == ["id", "shop", "date", "rating", "text", "complaints", "praise"]
     assert [row[2:6] for row in rows] == [
-        ["2024-09-05", "", '\'=1+1, "cold" pizza\nagain', "pizza"],
+        ["2024-09-05", "", escape(FORMULAS), "pizza"],
         ["2024-01-05", "", "😀 The pizza was cold.", "pizza"],
     ]
 
@@ -261,6 +263,17 @@ def test_narrowing_down(browser, planted, page_of):
     ]
     assert sorted(browser.texts("#reviews p")) == sorted(expected) != []
     assert set(browser.texts("dialog mark")) == {"Bad bags."}
+
+
+def test_a_review_of_several_columns_names_them(browser, review, page_of):
+    record = review("The tea\n\nThe pay", "pay|||negative")
+    spans = {"title": (0, 0), "pros": (0, 7), "cons": (9, 16)}
+    record["source_columns"] = {
+        n: {"start": s, "end": e} for n, (s, e) in spans.items()
+    }
+    browser.open(page_of([record]))
+    browser.open_panel(".rank > a")
+    assert browser.texts("#reviews p") == ["pros: The tea\n\ncons: The pay"]
 
 
 def test_finding_a_rare_term(browser, review, page_of):

@@ -59,6 +59,7 @@ def test_other_scales(read, cells, values, average):
         (["12 March", "3rd floor"], "does not hold ratings"),
         ([-2, -1, 0, 1, 2], "does not hold ratings"),
         (list(range(1, 500)), "does not hold ratings"),
+        (["5-Apr", "5-Mar"], "does not hold ratings"),
         (["v", "x"], "It holds 'v', 'x'"),
         ([None], "It holds nothing"),
     ],

@@ -38,8 +38,8 @@ function load() {
   data.topics = data.topics.map(([name, kind, others, reasons, cells], index) => (
     { index, name, kind, others, reasons, cells }
   ));
-  data.reviews = data.reviews.map(([id, text, cell, date, rating, tone, findings]) => (
-    { id, text, ...placeOf(cell), date, rating, tone, findings }
+  data.reviews = data.reviews.map(([id, text, cell, date, rating, tone, findings, headings]) => (
+    { id, text, ...placeOf(cell), date, rating, tone, findings, headings }
   ));
   data.reviews.sort((one, other) => (one.date < other.date) - (one.date > other.date));
 }
@@ -269,9 +269,11 @@ function marked(review) {
     for (const [start, end] of reasons) marks.fill(`reason ${SIDES[side]}`, start, end);
     for (const [start, end] of terms) marks.fill(`term ${SIDES[side]}`, start, end);
   }
+  const headings = new Map(review.headings);
   const pieces = [];
   for (let start = 0, end = 1; start < characters.length; end++) {
-    if (marks[end] === marks[start]) continue;
+    if (marks[end] === marks[start] && !headings.has(end)) continue;
+    if (headings.has(start)) pieces.push(make("small", {}, `${headings.get(start)}: `));
     const words = characters.slice(start, end).join("");
     pieces.push(marks[start] ? make("mark", { className: marks[start] }, words) : words);
     start = end;
@@ -281,9 +283,15 @@ function marked(review) {
 
 // CSV.
 
+// An apostrophe keeps a spreadsheet from running text as a formula. One that splits at
+// semicolons or tabs starts a cell after each of those, and after each line end. There,
+// a dash before plain words is only a list's.
+const FORMULA = /^(?=[\t\r]|\s*[=+\-@＝＋－＠])/;
+const FORMULA_AFTER_BREAK =
+  /[;\t\r\n](?=(?:"|[^\S\t\r\n])*(?!-(?![\d.]+[*/^+-])[^;\t\r\n(|!=]*(?:[;\t\r\n]|$))[=+\-@＝＋－＠])/g;
+
 function csvCell(value) {
-  // An apostrophe keeps a spreadsheet from running the text as a formula.
-  const text = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/.test(value) ? `'${value}` : value;
+  const text = value.replace(FORMULA, "'").replace(FORMULA_AFTER_BREAK, "$&'");
   return `"${text.replaceAll('"', '""')}"`;
 }
 
