@@ -1,5 +1,6 @@
 """Aspect-based sentiment analysis as trainable spaCy components."""
 
+from .analysis.frames import analyze
 from .loading import load
 
-__all__ = ["load"]
+__all__ = ["analyze", "load"]

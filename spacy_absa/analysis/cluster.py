@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 from unittest.mock import patch
 
+from .errors import PipelineFault
 from .parts import Counts, PartMaker
 
 # Ray's default is to retry for ever, even a batch that kills every actor it reaches.
@@ -24,7 +25,7 @@ class _Actor:
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
         try:
             return {**self.maker(row["item"])._asdict(), "failure": ""}
-        except (ValueError, OSError) as error:
+        except (ValueError, OSError, PipelineFault) as error:
             # Returned, because Ray would bury it under two tracebacks.
             return {"rows": 0, "errors": 0, "failure": str(error) or repr(error)}
 

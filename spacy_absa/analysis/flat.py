@@ -1,19 +1,19 @@
-"""Results as a table with one row for each finding: CSV and Parquet."""
+"""Results as a table with one row for each finding, and back again."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import orjson
 
+from ..data.nested import flatten
 from ..data.rows import column_key
 from ..data.tables import Table
 from ..limits import MAX_COLUMNS
 from ..records import FORMAT_VERSION, Item, Record, category_fields, category_name
+from .formulas import unescape
+from .passages import SOURCE_COLUMN, SOURCE_COLUMNS
 
 KINDS = {
     "terms": "term",
@@ -43,45 +43,14 @@ META = "meta."
 # findings, so repeating it would make the file grow with the square of its length.
 MAX_REPEATED = 10_000
 
-_RESERVED = {column_key(name) for name in COLUMNS}
+_RESERVED = {column_key(name) for name in (*COLUMNS, SOURCE_COLUMN)}
 _KEYS = {kind: key for key, kind in KINDS.items()}
-# Leading apostrophes are matched too, so that adding one can always be undone.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*+(?![+-]\d+(?:\.\d+)?\Z)[=+\-@＝＋－＠])")
+_ENTITY_AND_ATTRIBUTE = re.compile(r"[^#]*[^#\s]#[^#\s][^#]*")
 
 Records = Callable[[], Iterable[Record]]
 
 
-def write_csv(records: Records, path: Path) -> None:
-    """`records` is called twice: to learn the columns, then to write the rows."""
-    columns, rows = _flatten(records)
-    # Without the byte-order mark, Excel garbles every accent.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_escape, columns))
-        writer.writerows(map(_escape, row) for row in rows)
-
-
-def write_parquet(records: Records, path: Path) -> None:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
-
-    columns, rows = _flatten(records)
-    schema = pa.schema(columns.items())
-    with ParquetWriter(path, schema) as writer:
-        while group := list(islice(rows, 10_000)):
-            writer.write_batch(pa.record_batch(list(zip(*group)), schema=schema))
-
-
-def _escape(value: Any) -> Any:
-    return f"'{value}" if type(value) is str and _FORMULA.match(value) else value
-
-
-def _unescape(value: Any) -> Any:
-    escaped = type(value) is str and value.startswith("'") and _FORMULA.match(value)
-    return value[1:] if escaped else value
-
-
-def _meta_column(name: str) -> str:
+def meta_column(name: str) -> str:
     clashes = column_key(name) in _RESERVED or name.startswith(META) or not name.strip()
     return META + name if clashes else name
 
@@ -105,12 +74,15 @@ def _arrow_type(kinds: set[str]) -> str:
     return "string"
 
 
-def _flatten(records: Records) -> tuple[dict[str, str], Iterator[list[Any]]]:
+def flat_table(records: Records) -> tuple[dict[str, str], Iterator[list[Any]]]:
+    """The columns with their Arrow types, and the rows. It reads `records` twice."""
+    has_sources = False
     id_kinds: set[str] = set()
     meta_kinds: dict[str, set[str]] = defaultdict(set)
     for record in records():
         id_kinds.add(_kind(record["id"]))
-        for name, value in record["meta"].items():
+        has_sources |= SOURCE_COLUMNS in record
+        for name, value in flatten(record["meta"]).items():
             meta_kinds[name].add(_kind(value))
     if len(meta_kinds) > MAX_COLUMNS:
         raise ValueError(
@@ -123,16 +95,20 @@ def _flatten(records: Records) -> tuple[dict[str, str], Iterator[list[Any]]]:
     def rows() -> Iterator[list[Any]]:
         for number, record in enumerate(records(), 1):
             before = [number, _cast(record["id"], id_type), record["text"]]
+            meta = flatten(record["meta"])
             after = [record["error"]]
-            after += [_cast(record["meta"].get(n), type_) for n, type_ in types.items()]
-            first, *others = list(_findings(record)) or [[None] * 10]
+            after += [_cast(meta.get(name), type_) for name, type_ in types.items()]
+            findings = list(_findings(record)) or [[None] * 11]
+            first, *others = findings if has_sources else (f[:-1] for f in findings)
             yield before + first + after
             if others:
                 before, after = _repeatable(before), _repeatable(after)
                 yield from (before + finding + after for finding in others)
 
-    meta_columns = {_meta_column(name): type_ for name, type_ in types.items()}
-    return {**COLUMNS, "id": id_type, **meta_columns}, rows()
+    meta_columns = {meta_column(name): type_ for name, type_ in types.items()}
+    own = {name: type_ for name, type_ in COLUMNS.items() if name != "error"}
+    own |= {"id": id_type, **({SOURCE_COLUMN: "string"} if has_sources else {})}
+    return {**own, "error": COLUMNS["error"], **meta_columns}, rows()
 
 
 def _cast(value: Any, arrow_type: str) -> Any:
@@ -163,6 +139,7 @@ def _findings(record: Record) -> Iterator[list[Any]]:
                 category_name(item),
                 item["polarity"],
                 item.get("score"),
+                item.get(SOURCE_COLUMN),
             ]
 
 
@@ -177,8 +154,9 @@ def read_flat(table: Table, *, escaped: bool) -> Iterator[Record]:
     records: dict[Any, Record] = {}
     for number, cells, error in table:
         if escaped:
-            cells = {_unescape(name): _unescape(cell) for name, cell in cells.items()}
+            cells = {unescape(name): unescape(cell) for name, cell in cells.items()}
         row = {name: cells.pop(column or "") for name, column in names.items()}
+        row[SOURCE_COLUMN] = cells.pop(SOURCE_COLUMN, None)
         try:
             if error:
                 raise ValueError(error)
@@ -204,7 +182,7 @@ def _add_row(records: dict[Any, Record], row: Item, meta: dict[str, Any]) -> Non
     if row["kind"] not in _KEYS:
         raise ValueError(f"The kind {row['kind']!r} is not one of {', '.join(_KEYS)}.")
     span = _span(row["term"], row["start"], row["end"])
-    item = {} if row["kind"] == "term" else category_fields(str(row["category"] or ""))
+    item = _category(row["kind"], str(row["category"] or ""))
     if row["kind"] == "opinion":
         item["term"] = span
         item["opinion"] = _span(
@@ -215,7 +193,17 @@ def _add_row(records: dict[Any, Record], row: Item, meta: dict[str, Any]) -> Non
     item["polarity"] = row["polarity"]
     if row["score"] not in (None, ""):
         item["score"] = _number(row["score"])
+    if row[SOURCE_COLUMN]:
+        item[SOURCE_COLUMN] = row[SOURCE_COLUMN]
     record.setdefault(_KEYS[row["kind"]], []).append(item)
+
+
+def _category(kind: str, name: str) -> Item:
+    if kind == "term":
+        return {}
+    if kind == "category" and not _ENTITY_AND_ATTRIBUTE.fullmatch(name):
+        return {"entity": name, "attribute": None}  # A topic, such as "C#".
+    return category_fields(name)
 
 
 def _number(cell: Any) -> float:

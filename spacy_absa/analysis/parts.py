@@ -5,26 +5,37 @@ appears whole or not at all, and making it twice does no harm. That is what lets
 run resume, and Ray retry, with no row lost or repeated.
 """
 
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
-from uuid import uuid4
+from typing import Any, NamedTuple
 
 import orjson
 
-from ..files import replacing_file
-from ..records import FORMAT_VERSION, Record
+from ..files import move_directory, replacing_file
+from ..records import Record
 from ..topics import Topics
 from .batch import Analyzer, to_json
-from .flat import write_csv, write_parquet
-from .results import PARTS, UNFINISHED
+from .passages import Passage
+from .results import JOB, PARTS, UNFINISHED
 from .reviews import Review
+from .writers import write_csv, write_parquet, write_xlsx
 
-FLAT_WRITERS = {".csv": write_csv, ".parquet": write_parquet}
+FLAT_WRITERS = {".csv": write_csv, ".parquet": write_parquet, ".xlsx": write_xlsx}
 OUTPUT_SUFFIXES = (".jsonl", *FLAT_WRITERS)
+
+
+def pack(review: Review) -> bytes:
+    """A review as a batch stores it."""
+    return to_json([*review[:-1], *map(tuple, review.passages)])
+
+
+def _review(
+    id_: Any, text: str, meta: Record, error: str | None, *spans: Any
+) -> Review:
+    return Review(id_, text, meta, error, list(starmap(Passage, spans)))
 
 
 class Counts(NamedTuple):
@@ -43,7 +54,7 @@ class WorkFolder:
     @property
     def job(self) -> Path:
         """Fingerprints of the input and the model that the parts were made from."""
-        return self.path / "job.json"
+        return self.path / JOB
 
     @property
     def parts(self) -> Path:
@@ -80,7 +91,7 @@ class WorkFolder:
                 yield from map(orjson.loads, part.read_bytes().splitlines())
 
         if not self.output.suffix:
-            self.parts.rename(self.output)
+            move_directory(self.parts, self.output)
             return
         with replacing_file(self.output, self.scratch) as temporary:
             if write := FLAT_WRITERS.get(self.output.suffix.lower()):
@@ -88,13 +99,6 @@ class WorkFolder:
             else:
                 with temporary.open("wb") as file:
                     file.writelines(part.read_bytes() for part in parts)
-
-    def remove_output(self) -> None:
-        if self.output.is_dir():
-            # Moved first, because a folder that is half deleted looks like a result.
-            shutil.rmtree(self.output.rename(self.scratch / uuid4().hex))
-        else:
-            self.output.unlink(missing_ok=True)
 
 
 @dataclass
@@ -121,18 +125,9 @@ class PartMaker:
         if part.exists():
             data = part.read_bytes()
         else:
-            data = self._analyze([Review(*r) for r in orjson.loads(batch.read_bytes())])
+            reviews = list(starmap(_review, orjson.loads(batch.read_bytes())))
+            data = b"".join(to_json(r) + b"\n" for r in self.analyzer.records(reviews))
             self.work.write(part, data)
         batch.unlink(missing_ok=True)
         rows = data.count(b"\n")
         return Counts(rows, rows - data.count(b'"error":null}\n'))
-
-    def _analyze(self, reviews: list[Review]) -> bytes:
-        results = iter(self.analyzer.analyze(r.text for r in reviews if not r.error))
-        lines = []
-        for id_, text, meta, error in reviews:
-            result = {"error": error} if error else next(results)
-            error = result.pop("error")
-            record = {"version": FORMAT_VERSION, "id": id_, "text": text, **result}
-            lines.append(to_json({**record, "meta": meta, "error": error}) + b"\n")
-        return b"".join(lines)

@@ -1,24 +1,50 @@
 """Read back what `spacy-absa analyze` wrote."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..data.labels import located
 from ..data.lines import sound_rows
-from ..data.tables import FORMATS, read_json_lines, read_table
+from ..data.tables import kind_of, read_json_lines, read_table
 from ..records import FORMAT_VERSION, LABEL_KEYS, Record, check_version
 from .flat import COLUMNS, read_flat
+from .writers import SHEET
 
 PARTS = "part-*.jsonl"
 UNFINISHED = ".partial"
+JOB = "job.json"
 
 
-def read_results(path: Path) -> Iterator[Record]:
-    """One record for each review, from JSON Lines, CSV, Parquet or a folder.
+def read_results(path: str | Path) -> Iterator[Record]:
+    """One record for each review, from any output of `analyze`.
 
-    CSV and Parquet hold no evidence, and give only the lists that have an item.
+    Tables hold no evidence, and give only the lists that have an item.
     """
+    path = Path(path)
+    work = Path(f"{path.absolute()}{UNFINISHED}")
+    if (work / JOB).exists():
+        state = "is from an earlier run" if path.exists() else "is not written yet"
+        raise ValueError(
+            f"{path} {state}: the last run did not finish. Complete that with "
+            f"`spacy-absa analyze ... --resume`, or give it up by deleting {work}."
+        )
+    yield from _read(path)
+
+
+def is_result(path: Path) -> bool:
+    """Whether `analyze` wrote this. What cannot be read raises ValueError."""
+    if path.is_dir():
+        parts = list(path.iterdir())
+        return all(part.match(PARTS) for part in parts) and all(map(is_result, parts))
+    if kind_of(path) == "jsonl":
+        keys = {"version", "id", "text", "meta", "error"}
+        return all(keys <= row.cells.keys() for row in islice(read_json_lines(path), 1))
+    return set(COLUMNS) <= set(read_table(path, expect=COLUMNS).columns)
+
+
+def _read(path: Path) -> Iterator[Record]:
     if path.is_dir():
         if UNFINISHED in (path.suffix, path.parent.suffix):
             raise ValueError(
@@ -29,15 +55,17 @@ def read_results(path: Path) -> Iterator[Record]:
         if not parts:
             raise ValueError(f"{path} holds no results: there is no {PARTS} in it.")
         for part in parts:
-            yield from read_results(part)
-    elif (kind := FORMATS.get(path.suffix.lower())) == "jsonl":
+            yield from _read(part)
+    elif (kind := kind_of(path)) in ("jsonl", "json"):
         for number, record, _ in sound_rows(path, read_json_lines(path)):
             with located(f"{path}, line {number}"):
                 _check(record)
             yield record
     else:
         table = read_table(path, expect=COLUMNS)
-        for record in read_flat(table, escaped=kind != "parquet"):
+        # A CSV result keeps its apostrophes when it is saved as a workbook.
+        is_exact = kind == "parquet" or table.sheet == SHEET
+        for record in read_flat(table, escaped=not is_exact):
             with located(f"{path}, id {record['id']}"):
                 _check(record)
             yield record

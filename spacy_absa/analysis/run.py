@@ -7,71 +7,73 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Unpack
 
 import orjson
 from filelock import FileLock, Timeout
 
 from ..data.tables import STDIN
-from ..files import is_same_file
+from ..files import check_output, is_within
 from ..limits import MAX_TEXT_LENGTH
 from ..loading import ready_made_folder
 from ..topics import Topics, check_topics
 from .batch import to_json
 from .cluster import run_on_ray
-from .errors import count_languages, describe_languages
-from .parts import OUTPUT_SUFFIXES, Counts, PartMaker, WorkFolder
-from .results import PARTS
-from .reviews import Review, input_files, read_reviews
+from .cores import choose_workers
+from .errors import count_languages, language_advice
+from .parts import OUTPUT_SUFFIXES, Counts, PartMaker, WorkFolder, pack
+from .results import PARTS, is_result
+from .reviews import Notify, ReadOptions, Review, input_files, read_reviews
 from .workers import run_in_processes
+from .writers import TooLargeForExcel, excel_text
 
 # The same however the work is spread, since padding can move a score's last digit.
 BATCH_ROWS = 1000
 BATCH_BYTES = MAX_TEXT_LENGTH
+# About as much as BATCH_ROWS sentences, so that long reviews are shared out as well.
+BATCH_CHARACTERS = 100_000
 
 
 def analyze_file(
     model: str | Path,
-    source: Path,
-    output: Path,
+    source: str | Path,
+    output: str | Path,
     *,
     topics: Topics | None = None,
     any_language: bool = False,
-    text_column: str | None = None,
-    id_column: str | None = None,
-    sheet: str | None = None,
     gpu_id: int = -1,
-    workers: int | None = None,
+    workers: int | Literal["auto"] | None = None,
     ray_address: str | None = None,
     resume: bool = False,
+    overwrite: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
-    notify: Callable[[str], None] = lambda note: None,
+    notify: Notify = lambda note: None,
+    **options: Unpack[ReadOptions],
 ) -> Counts:
-    """Write one result for each row of `source`. `output` appears only when complete.
+    """Write one result for each row of `source`. `output` changes only at the end.
 
     `progress` is told how many rows are done, and how many have been read. `notify`
-    is told of rows that were left out for their language.
+    is told which columns are read, and of rows that were left out for their language.
+    `workers` is one process by default, since more need the calling script to have
+    `if __name__ == "__main__"`.
     """
-    work = WorkFolder(output.absolute())
-    _check_output(work, source)
+    source, work = Path(source), WorkFolder(Path(output).absolute())
+    if source == STDIN:
+        files = [Path(f"/dev/fd/{sys.stdin.fileno()}")]
+    else:
+        source.stat()
+        files = input_files(source)
+    _check_output(work, source, files, overwrite)
     topics = None if topics is None else check_topics(topics)
     model, model_folder = _locate(model)
-    reviews = read_reviews(
-        source, text_column=text_column, id_column=id_column, sheet=sheet
-    )
+    reviews = read_reviews(source, notify=notify, **options)
+    if work.output.suffix.lower() == ".xlsx":
+        reviews = _fitting_excel(reviews)
     with _claimed(work):
         resume = resume and work.job.exists()
-        digest = hashlib.sha256()
-        batches = total = 0
-        for batch in _batches(reviews):
-            data = b"[%b]" % b",".join(batch)
-            digest.update(data)
-            if not (resume and work.part(batches).exists()):
-                work.write(work.batch(batches), data)
-            batches, total = batches + 1, total + len(batch)
-            progress(0, total)
+        batches, total, digest = _store(reviews, work, resume, progress)
         job = {
-            "input": digest.hexdigest(),
+            "input": digest,
             "model": _fingerprint(model_folder),
             "topics": topics,
             "language check": any_language or None,
@@ -83,53 +85,87 @@ def analyze_file(
             _empty(work.parts)
             work.write(work.job, to_json(job))
         work.parts.mkdir(exist_ok=True)
-        # If this run dies, an earlier result must not be taken for its own.
-        work.remove_output()
 
         maker = PartMaker(work, model, gpu_id, topics, any_language)
-        made: Iterable[Counts]
-        if ray_address:
-            made = run_on_ray(maker, batches, ray_address, workers)
-        elif workers and min(workers, batches) > 1:
-            made = run_in_processes(maker, batches, min(workers, batches))
-        else:
-            made = map(maker, range(batches))
         rows = errors = 0
-        for counts in made:
+        for counts in _make_parts(maker, batches, model_folder, workers, ray_address):
             rows, errors = rows + counts.rows, errors + counts.errors
             progress(rows, total)
         reasons = (
             e for index in range(batches if errors else 0) for e in work.errors(index)
         )
         if languages := count_languages(reasons):
-            where = describe_languages(languages)
-            notify(f"{languages.total():,} of the rows are {where}.")
+            notify(language_advice(languages))
+        # Again, since the user may have saved something under that name meanwhile.
+        _check_output(work, source, files, overwrite)
         work.publish(batches)
     return Counts(rows, errors)
 
 
-def _check_output(work: WorkFolder, source: Path) -> None:
+def _store(
+    reviews: Iterable[Review],
+    work: WorkFolder,
+    resume: bool,
+    progress: Callable[[int, int], None],
+) -> tuple[int, int, str]:
+    """Write the batches. Return how many there are, their rows and a fingerprint."""
+    digest = hashlib.sha256()
+    batches = total = 0
+    for batch in _batches(reviews):
+        data = b"[%b]" % b",".join(batch)
+        digest.update(data)
+        if not (resume and work.part(batches).exists()):
+            work.write(work.batch(batches), data)
+        batches, total = batches + 1, total + len(batch)
+        progress(0, total)
+    return batches, total, digest.hexdigest()
+
+
+def _make_parts(
+    maker: PartMaker,
+    batches: int,
+    model_folder: Path,
+    workers: int | Literal["auto"] | None,
+    ray_address: str | None,
+) -> Iterable[Counts]:
+    if ray_address:
+        actors = None if workers == "auto" else workers
+        return run_on_ray(maker, batches, ray_address, actors)
+    if workers == "auto":
+        # The last batch may hold a single row.
+        full = sum(maker.work.batch(index).exists() for index in range(batches - 1))
+        workers = 1 if maker.gpu_id >= 0 else choose_workers(full, model_folder)
+    if workers and min(workers, batches) > 1:
+        return run_in_processes(maker, batches, min(workers, batches))
+    return map(maker, range(batches))
+
+
+def _fitting_excel(reviews: Iterable[Review]) -> Iterator[Review]:
+    """Refuse a text that no cell can hold before the analysis, and not after it."""
+    for review in reviews:
+        try:
+            excel_text(review.text)
+        except TooLargeForExcel as error:
+            raise ValueError(f"{error} Write .csv, .parquet or .jsonl.") from None
+        yield review
+
+
+def _check_output(
+    work: WorkFolder, source: Path, files: list[Path], overwrite: bool
+) -> None:
     output = work.output
     if output.name == "-" or output.suffix.lower() not in (*OUTPUT_SUFFIXES, ""):
         raise ValueError(
             f"The output must end in one of {', '.join(OUTPUT_SUFFIXES)}, or be a "
             f"folder's name with no extension, not {output.name!r}."
         )
-    if source == STDIN:
-        files = [Path(f"/dev/fd/{sys.stdin.fileno()}")]
-    else:
-        source.stat()
-        files = input_files(source)
-    here, there = source.resolve(), output.resolve()
-    if (
-        there.is_relative_to(here)
-        or any(here.is_relative_to(path) for path in (there, work.path.resolve()))
-        or any(is_same_file(file, output) for file in files)
-    ):
+    is_in_source = source.is_dir() and output.resolve().is_relative_to(source.resolve())
+    if is_in_source or is_within(source, work.path):
         raise ValueError(
             f"Writing {output} would overwrite or add to the input. "
             "Choose another --output."
         )
+    # Not even --overwrite deletes a whole folder of the user's.
     if output.suffix:
         replaceable = output.is_file()
     else:
@@ -138,6 +174,7 @@ def _check_output(work: WorkFolder, source: Path) -> None:
         raise ValueError(
             f"{output} exists and is not an earlier result. Choose another --output."
         )
+    check_output(output, is_ours=is_result, inputs=files, overwrite=overwrite)
 
 
 def _locate(model: str | Path) -> tuple[str | Path, Path]:
@@ -210,11 +247,16 @@ def _empty(folder: Path) -> None:
 def _batches(reviews: Iterable[Review]) -> Iterator[list[bytes]]:
     """Reviews as JSON. No reviews give one empty batch, and so an empty result."""
     batch: list[bytes] = []
-    size = 0
+    size = characters = 0
     for review in reviews:
-        if len(batch) == BATCH_ROWS or size >= BATCH_BYTES:
+        if (
+            len(batch) == BATCH_ROWS
+            or size >= BATCH_BYTES
+            or characters >= BATCH_CHARACTERS
+        ):
             yield batch
-            batch, size = [], 0
-        batch.append(to_json(tuple(review)))
+            batch, size, characters = [], 0, 0
+        batch.append(pack(review))
         size += len(batch[-1])
+        characters += len(review.text)
     yield batch

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -26,6 +27,8 @@ def run_in_processes(maker: PartMaker, batches: int, workers: int) -> Iterator[C
 def _start(maker: PartMaker, workers: int) -> None:
     global _maker
     _maker = maker
+    # Otherwise Ctrl-C ends one batch, and the worker goes on to the next.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
     import torch

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from .app import app
+from .app import Overwrite, app
 
 
 @app.command()
@@ -30,17 +30,14 @@ def convert(
         str | None,
         typer.Option(help="What is labelled: each sentence, or each whole text."),
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write .spacy files for training, and say what they hold."""
-    from ..data.datasets import SPLITS, load_dataset, write_dataset
+    from ..data.datasets import load_dataset, write_dataset
     from ..data.description import describe
 
-    written = {(output / f"{split}.spacy").resolve() for split in SPLITS}
-    for source in filter(None, [*sources, dev]):
-        if Path(source).resolve() in written:
-            raise ValueError(f"{source} would be overwritten. Use another --output.")
     dataset = load_dataset(*sources, dev=dev, lang=lang, unit=unit)
     typer.echo(describe(dataset))
-    write_dataset(dataset, output)
+    write_dataset(dataset, output, inputs=[*sources, dev], overwrite=overwrite)
     names = ", ".join(f"{split}.spacy" for split in dataset.splits)
     typer.echo(f"\nWrote {names} to {output}")

@@ -1,10 +1,14 @@
 """Corpora, labelled files and converted folders as one kind of thing: a Dataset."""
 
+import hashlib
 import json
 from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from ..files import check_output, is_same_file, replacing_file
 from ..records import Record
 from .corpora import CATEGORIES, CORPORA, OPINIONS, TERM, TRIPLES, fetch
 from .docbin import read_docbin, write_docbin
@@ -100,20 +104,64 @@ def load_test_records(source: str | Path) -> list[Record]:
     return _public(next(iter(_load(source, only=("test", "dev")).splits.values())))
 
 
-def write_dataset(dataset: Dataset, directory: Path) -> None:
-    """Write a `.spacy` file for each split, and the other fields as JSON."""
-    directory.mkdir(parents=True, exist_ok=True)
-    # Written last, so that an interrupted run leaves no folder that would load.
-    (directory / INFO_FILE).unlink(missing_ok=True)
+def write_dataset(
+    dataset: Dataset,
+    directory: Path,
+    *,
+    inputs: Iterable[str | Path | None] = (),
+    overwrite: bool = False,
+) -> None:
+    """Write a `.spacy` file for each split, and the other fields as JSON.
+
+    Unless `overwrite` is set, only files from an earlier call are replaced, and none
+    of the `inputs`. Other files in the folder are left alone.
+    """
+    info_file, earlier = directory / INFO_FILE, _files_written(directory)
+    paths = {split: directory / f"{split}.spacy" for split in dataset.splits}
+    targets = {info_file, *paths.values()}
+    read = [*inputs]
+    read += [
+        info_file for source in read if source and is_same_file(Path(source), directory)
+    ]
+    for path in sorted(targets | earlier):
+        check_output(
+            path, is_ours=earlier.__contains__, inputs=read, overwrite=overwrite
+        )
+    info = {field.name: getattr(dataset, field.name) for field in fields(dataset)}
+    info |= {"splits": list(paths), "sha256": {}}
+    with ExitStack() as stack:
+        # In first and so out last: a folder that is part old, part new must not load.
+        info_draft = stack.enter_context(replacing_file(info_file))
+        for split, path in paths.items():
+            draft = stack.enter_context(replacing_file(path))
+            write_docbin(dataset.splits[split], draft, dataset.lang)
+            info["sha256"][split] = _checksum(draft)
+        info_draft.write_text(json.dumps(info, indent=2) + "\n", "utf-8")
+        for path in {info_file} | (earlier - targets):
+            path.unlink(missing_ok=True)
+
+
+def _files_written(directory: Path) -> set[Path]:
+    """Those that `write_dataset` left here, and that nobody has changed since."""
+    try:
+        info = json.loads((directory / INFO_FILE).read_text("utf-8"))
+    except (OSError, ValueError):
+        return set()
+    if not isinstance(info, dict) or any(f.name not in info for f in fields(Dataset)):
+        return set()
+    written = {directory / INFO_FILE}
     for split in SPLITS:
         path = directory / f"{split}.spacy"
-        if split in dataset.splits:
-            write_docbin(dataset.splits[split], path, dataset.lang)
-        else:
-            path.unlink(missing_ok=True)
-    info = {field.name: getattr(dataset, field.name) for field in fields(dataset)}
-    info["splits"] = list(dataset.splits)
-    (directory / INFO_FILE).write_text(json.dumps(info, indent=2) + "\n", "utf-8")
+        # Folders from version 0.1.0 have no checksums.
+        recorded = info.get("sha256", {}).get(split)
+        is_listed = split in info["splits"] and path.is_file()
+        if is_listed and recorded in (None, _checksum(path)):
+            written.add(path)
+    return written
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _is_corpus(source: str | Path) -> bool:

@@ -1,28 +1,57 @@
 """Stream the rows of a user's file, whatever its format."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from .delimited import delimited_table, sniff
-from .lines import STDIN, display_name, json_rows, read_lines, text_rows
+from .json_files import document_rows, is_json_lines, json_rows
+from .lines import GZIP, STDIN, TextFile, read_lines, text_rows
+from .nested import flatten
 from .rows import SAMPLE_ROWS, Row, Table, without_gaps
 
-__all__ = ["FORMATS", "STDIN", "Row", "Table", "read_json_lines", "read_table"]
+__all__ = [
+    "FORMATS",
+    "STDIN",
+    "Row",
+    "Table",
+    "TableOptions",
+    "keyed_table",
+    "kind_of",
+    "read_json_lines",
+    "read_table",
+]
 
 FORMATS = {
     ".csv": "csv",
     ".tsv": "csv",
     ".xlsx": "excel",
     ".xlsm": "excel",
+    ".xls": "xls",
+    ".ods": "ods",
     ".parquet": "parquet",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".json": "jsonl",
+    ".json": "json",
     ".txt": "text",
 }
+_WORKBOOKS = ("excel", "xls", "ods")
+
+
+class TableOptions(TypedDict, total=False):
+    """What is otherwise guessed. `format` is an extension without its dot.
+
+    `sheet` names a workbook's sheet, or the key of a list in a JSON document.
+    """
+
+    format: str | None
+    encoding: str | None
+    delimiter: str | None
+    header: bool | None
+    sheet: str | None
 
 
 def read_json_lines(path: Path) -> Iterator[Row]:
@@ -31,7 +60,7 @@ def read_json_lines(path: Path) -> Iterator[Row]:
 
 
 def read_table(
-    path: Path, *, expect: Collection[str] = (), sheet: str | None = None
+    path: Path, *, expect: Collection[str] = (), **options: Unpack[TableOptions]
 ) -> Table:
     """Open a table. Plain text has the one column `text`; `-` is standard input.
 
@@ -39,41 +68,92 @@ def read_table(
     and the right sheet of a workbook. CSV cells are strings, or None where a row
     ends early. The other formats keep their own types.
     """
-    kind = "text" if path == STDIN else FORMATS.get(path.suffix.lower())
-    if kind is None:
-        path.stat()
-        raise ValueError(
-            f"{path} is not in a format that can be read. "
-            f"Save it as one of {', '.join(FORMATS)}."
-        )
-    if kind == "excel":
+    kind, sheet = kind_of(path, options.get("format")), options.get("sheet")
+    if kind in (*_WORKBOOKS, "parquet") and (
+        path == STDIN or path.suffix.lower() == GZIP
+    ):
+        raise ValueError(f"{path}: only text formats can be piped in or gzipped.")
+    if kind in _WORKBOOKS:
         from .workbooks import workbook_table  # openpyxl is slow to import.
 
-        return workbook_table(path, expect, sheet)
-    if sheet is not None:
+        return workbook_table(path, kind, expect, sheet, options.get("header"))
+    if sheet is not None and kind in ("csv", "parquet"):
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     if kind == "parquet":
         return _parquet_table(path)
+    file = TextFile(path, options.get("encoding"))
+    table = _text_table(file, kind, expect, options, is_piped=path == STDIN)
+    return replace(table, encoding=file.encoding)
 
-    name, lines = display_name(path), read_lines(path)
+
+def kind_of(path: Path, format: str | None = None) -> str:
+    """One of the values of `FORMATS`."""
+    known = ", ".join(suffix[1:] for suffix in FORMATS)
+    if format:
+        if kind := FORMATS.get(f".{format.lower().lstrip('.')}"):
+            return kind
+        raise ValueError(f"The format must be one of {known}, not {format!r}.")
+    suffix = Path(path.name.lower().removesuffix(GZIP)).suffix
+    if kind := "text" if path == STDIN else FORMATS.get(suffix):
+        return kind
+    path.stat()
+    raise ValueError(
+        f"{path} is not in a format that can be read. Save it as one of "
+        f"{', '.join(FORMATS)}, or give `analyze` its --format."
+    )
+
+
+def keyed_table(name: str, rows: Iterator[Row], keys: Iterable[str] = ()) -> Table:
+    """A table of rows that name their own cells. A nested field is a column too."""
+    head = list(islice(rows, SAMPLE_ROWS))
+    found = (key for row in head for key in flatten(row.cells)) if head else keys
+    return Table(name, list(dict.fromkeys(found)), chain(head, rows))
+
+
+def _text_table(
+    file: TextFile,
+    kind: str,
+    expect: Collection[str],
+    options: TableOptions,
+    is_piped: bool,
+) -> Table:
+    lines = file.lines()
     head = list(islice(lines, SAMPLE_ROWS))
     sample = [line for line in takewhile(bool, head) if line]
     lines = chain(head, lines)
-    if kind == "text":
-        kind = _kind_of_text(path, sample, expect)
+    delimiter, header, sheet = (
+        options.get("delimiter"),
+        options.get("header"),
+        options.get("sheet"),
+    )
+    if not options.get("format"):
+        if kind == "text":
+            kind = "csv" if delimiter else _guess(file.name, sample, expect, is_piped)
+        if kind in ("json", "jsonl"):
+            is_lines = is_json_lines(head, lone_line=kind == "jsonl")
+            kind = "jsonl" if is_lines else "json"
+    if kind == "json":
+        return _json_table(file.name, document_rows(file, expect, sheet))
+    if sheet is not None:
+        raise ValueError(
+            f"{file.name} is not a workbook, so it has no sheet {sheet!r}."
+        )
     if kind == "csv":
-        return delimited_table(name, sample, lines, expect)
+        return delimited_table(file.name, sample, lines, expect, delimiter, header)
     if kind == "jsonl":
-        return _json_table(name, json_rows(lines))
-    return Table(name, ["text"], without_gaps(text_rows(lines), ["text"]))
+        return _json_table(file.name, json_rows(lines))
+    return Table(file.name, ["text"], without_gaps(text_rows(lines), ["text"]))
 
 
-def _kind_of_text(path: Path, sample: list[str], expect: Collection[str]) -> str:
+def _guess(
+    name: str, sample: list[str], expect: Collection[str], is_piped: bool
+) -> str:
     """A pipe has no extension, and Excel saves tab-separated tables as .txt."""
-    if any(not row.error for row in json_rows(sample[:1])):
-        return "jsonl"
-    header, _ = sniff(display_name(path), sample, [*expect, "id"])
-    lone_name = path == STDIN and header.position == 0
+    opening = "".join("".join(line[:100] for line in sample).split())
+    if opening.startswith(('{"', '[{"', '["')):
+        return "json"
+    header, _ = sniff(name, sample, [*expect, "id"])
+    lone_name = is_piped and header.position == 0
     return "csv" if header.hits and (header.width > 1 or lone_name) else "text"
 
 
@@ -82,9 +162,8 @@ def _json_table(name: str, rows: Iterator[Row]) -> Table:
     if not head:
         raise ValueError(f"{name} is empty.")
     if all(row.error for row in head):
-        raise ValueError(f"{name}, line {head[0].number}: {head[0].error}")
-    columns = dict.fromkeys(key for row in head for key in row.cells)
-    return Table(name, list(columns), chain(head, rows))
+        raise ValueError(f"{name}, record {head[0].number}: {head[0].error}")
+    return keyed_table(name, chain(head, rows))
 
 
 def _parquet_table(path: Path) -> Table:
@@ -113,4 +192,5 @@ def _parquet_table(path: Path) -> Table:
     with explained():
         file = ParquetFile(path, pre_buffer=False, buffer_size=2**20)
         schema = pa.schema(map(coarse, file.schema_arrow))
-    return Table(str(path), schema.names, (Row(*row) for row in enumerate(cells(), 1)))
+    rows = (Row(*row) for row in enumerate(cells(), 1))
+    return keyed_table(str(path), rows, schema.names)

@@ -18,6 +18,8 @@ def keyword_stub(doc):
     text = doc.text
     if text == "raise":
         raise RuntimeError("no good")
+    if text == "starve":
+        raise MemoryError
     if text.startswith("kill ") and (fuse := Path(text[5:])).exists():
         fuse.unlink()
         os.kill(os.getpid(), signal.SIGKILL)

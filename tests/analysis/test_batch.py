@@ -1,4 +1,6 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
@@ -6,6 +8,7 @@ import spacy
 
 from spacy_absa.analysis import batch
 from spacy_absa.analysis.batch import Analyzer
+from spacy_absa.analysis.errors import PipelineFault
 from spacy_absa.limits import MAX_TEXT_LENGTH
 
 NOTHING = {"terms": [], "triples": [], "opinions": [], "error": None}
@@ -71,3 +74,41 @@ def test_vocabulary_stops_growing(analyzer, monkeypatch):
 def test_other_pipelines_are_refused():
     with pytest.raises(ValueError, match="no spacy-absa component"):
         Analyzer(spacy.blank("xx"))
+
+
+def test_a_string_is_one_text(analyzer):
+    assert analyzer.analyze("good tea") == analyzer.analyze(["good tea"])
+
+
+def test_a_cut_off_emoji_is_analysed(analyzer):
+    [result] = analyzer.analyze(["\ud83d good tea"])
+    assert result["terms"][0]["start"] == 7
+
+
+def test_a_fault_that_is_not_the_rows_is_raised(stub_model, monkeypatch):
+    analyzer = Analyzer(stub_model)
+    with pytest.raises(PipelineFault, match="MemoryError"):
+        analyzer.analyze(["good tea", "starve"])
+
+    def lost_device(texts):
+        raise RuntimeError("device lost")
+
+    monkeypatch.setattr(analyzer.nlp, "pipe", lost_device)
+    with pytest.raises(PipelineFault, match="no fault of a row.*device lost"):
+        analyzer.analyze(["good tea", "bad tea", "tea"])
+
+
+def test_threads_may_share_analyzers_and_their_pipeline(trained, monkeypatch):
+    monkeypatch.setattr(batch, "WARM_UP_CHARACTERS", 0)
+    analyzers = [Analyzer(trained), Analyzer(trained)]
+    jobs = [[f"The soup{n}x{m} was cold." for m in range(5)] for n in range(20)]
+    expected = [analyzers[0].analyze(texts) for texts in jobs]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            found = list(pool.map(Analyzer.analyze, analyzers * 10, jobs))
+    finally:
+        sys.setswitchinterval(interval)
+    assert found == expected
+    assert not any(result["error"] for results in found for result in results)

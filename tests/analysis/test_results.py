@@ -1,13 +1,16 @@
 import csv
 import json
 
+import openpyxl
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from spacy_absa.analysis.flat import MAX_REPEATED, write_csv, write_parquet
+from spacy_absa.analysis.flat import MAX_REPEATED
+from spacy_absa.analysis.formulas import escape, unescape
 from spacy_absa.analysis.results import read_results
+from spacy_absa.analysis.writers import write_csv, write_parquet, write_xlsx
 
 FOOD = {"entity": "FOOD", "attribute": "QUALITY"}
 VERDICT = {"polarity": "negative", "score": 0.5}
@@ -107,3 +110,47 @@ def test_other_tables_are_refused(tmp_path):
     (tmp_path / "a.csv").write_text("id,text\n1,a\n")
     with pytest.raises(ValueError, match="not a result of"):
         list(read_results(tmp_path / "a.csv"))
+
+
+@pytest.mark.parametrize("cell", ["ok;=1+1;x", "a\t@b", "a\n+1", 'a;"=1', "a; -2+3"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_separator_starts_a_formula(tmp_path, cell, delimiter):
+    write_csv(lambda: [result(cell)], tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(newline="", encoding="utf-8-sig") as file:
+        cells = [c for row in csv.reader(file, delimiter=delimiter) for c in row]
+    assert not any(c.strip().startswith(tuple("=+-@")) for c in cells)
+
+
+def test_lists_and_smileys_are_left_as_they_are():
+    text = "Fine ;-)\n- good tea\n- 5 cakes"
+    assert escape(text) == text
+
+
+@settings(derandomize=True, database=None, max_examples=500)
+@given(st.text("'=+-;( \t\r\n\"1a"))
+def test_escaping_can_be_undone(text):
+    assert unescape(escape(text)) == text
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=25)
+@given(texts.filter(bool))
+@example("=1+1")
+@example("'=1")
+@example("#N/A")
+@example(" a\r\n\x00_x000D_ _x005F_x000D\x01\uffff")
+def test_a_workbook_holds_any_text_as_text(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "back.xlsx"
+    records = [result(text, note=text, stars=4)]
+    write_xlsx(lambda: records, path)
+    assert list(read_results(str(path))) == records
+    assert openpyxl.load_workbook(path).active["C2"].data_type == "s"
+
+
+def test_a_workbook_keeps_every_digit_of_an_id(tmp_path):
+    write_xlsx(lambda: [result("a", 10**15 + 1)], tmp_path / "a.xlsx")
+    assert next(read_results(tmp_path / "a.xlsx"))["id"] == "1000000000000001"
+
+
+def test_nested_fields_become_columns(tmp_path):
+    write_csv(lambda: [result("a", user={"home": {"town": "Hue"}})], tmp_path / "a.csv")
+    assert next(read_results(tmp_path / "a.csv"))["meta"] == {"user.home.town": "Hue"}

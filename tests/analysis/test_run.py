@@ -7,7 +7,8 @@ from importlib.util import find_spec
 import pytest
 from typer.testing import CliRunner
 
-from spacy_absa.analysis import run
+from spacy_absa.analysis import run, writers
+from spacy_absa.analysis.errors import PipelineFault
 from spacy_absa.analysis.results import read_results
 from spacy_absa.analysis.run import analyze_file
 from spacy_absa.cli import app
@@ -41,7 +42,9 @@ def interrupt(done, total):
         raise KeyboardInterrupt
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.parquet", "out"])
+@pytest.mark.parametrize(
+    "name", ["out.jsonl", "out.csv", "out.parquet", "out.xlsx", "out"]
+)
 def test_one_result_for_each_row(stub_model, tmp_path, name):
     source = tmp_path / "in.csv"
     source.write_text("id,text,pub\n007,bad tea,A\n7,,B\n7,NA,C\n9,raise,D\n1,a,b,c\n")
@@ -73,7 +76,7 @@ def test_input_is_never_overwritten(stub_model, tmp_path):
         (source, source.parent),
         (source.parent, source.with_name("out.csv")),
     ]:
-        with pytest.raises(ValueError, match="overwrite or add to the input"):
+        with pytest.raises(ValueError, match="overwrite.* the input|not an earlier"):
             analyze_file(stub_model, given, output)
     assert source.read_text() == "text\ngood tea\n"
 
@@ -83,18 +86,21 @@ def test_other_folders_are_left_alone(stub_model, source, tmp_path):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "keep").touch()
         with pytest.raises(ValueError, match="Choose another --output"):
-            analyze_file(stub_model, source, tmp_path / output)
+            analyze_file(stub_model, source, tmp_path / output, overwrite=True)
         assert (tmp_path / folder / "keep").exists()
 
 
 def test_killed_run_resumes(stub_model, source, expected, tmp_path):
     output = tmp_path / "out.jsonl"
-    output.write_bytes(b"an earlier result")
+    earlier = expected.splitlines(keepends=True)[0]
+    output.write_bytes(earlier)
     (tmp_path / "fuse").touch()
-    assert command(stub_model, "-", "-o", output, input=source.read_text()).returncode
-    assert not output.exists()
-    with pytest.raises(ValueError, match="did not finish"):
-        list(read_results(tmp_path / "out.jsonl.partial"))
+    arguments = stub_model, "-", "-o", output, "--workers=1"
+    assert command(*arguments, input=source.read_text()).returncode
+    assert output.read_bytes() == earlier
+    for path in (output, tmp_path / "out.jsonl.partial"):
+        with pytest.raises(ValueError, match="did not finish"):
+            list(read_results(path))
     [part] = (tmp_path / "out.jsonl.partial" / "parts").iterdir()
     # A mark in the finished part shows that it is not made again.
     part.write_bytes(part.read_bytes().replace(b"dish0", b"DISH0"))
@@ -159,3 +165,88 @@ def test_killed_ray_actor_loses_no_row(stub_model, source, expected, tmp_path):
     assert not (tmp_path / "fuse").exists()
     parts = sorted((tmp_path / "out").iterdir())
     assert b"".join(part.read_bytes() for part in parts) == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["mine.csv", "mine.jsonl", "mine.parquet", "mine.xlsx"]
+)
+def test_other_files_are_replaced_only_on_request(stub_model, tmp_path, name):
+    source, output = tmp_path / "in.txt", tmp_path / name
+    source.write_text("good tea")
+    output.write_text('{"id": 1, "text": "mine"}')
+    with pytest.raises(ValueError, match="not an earlier output.*--overwrite"):
+        analyze_file(stub_model, source, output)
+    assert "mine" in output.read_text()
+    analyze_file(str(stub_model), str(source), str(output), overwrite=True)
+    assert [r["text"] for r in read_results(str(output))] == ["good tea"]
+
+
+def test_a_file_saved_during_the_run_is_not_replaced(stub_model, source, tmp_path):
+    output = tmp_path / "out.csv"
+    with pytest.raises(ValueError, match="not an earlier output"):
+        analyze_file(
+            stub_model, source, output, progress=lambda *_: output.write_text("a")
+        )
+    assert output.read_text() == "a"
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out"])
+def test_an_earlier_result_survives_a_failure(stub_model, tmp_path, name):
+    source, output = tmp_path / "in.txt", tmp_path / name
+    source.write_text("good tea")
+    analyze_file(stub_model, source, output)
+    source.write_text("starve")
+    with pytest.raises(PipelineFault):
+        analyze_file(stub_model, source, output)
+    assert [r["text"] for r in read_results(output)] == ["good tea"]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.xlsx"])
+def test_each_finding_names_its_column(stub_model, tmp_path, name):
+    source, output = tmp_path / "in.dat", tmp_path / name
+    source.write_bytes("good thé~bad café~1\n".encode("cp850"))
+    options = "--format csv --encoding cp850 --delimiter ~ --no-header"
+    options += " --text-column 1 --text-column 2"
+    args = [
+        "analyze",
+        str(stub_model),
+        str(source),
+        "-o",
+        str(output),
+        *options.split(),
+    ]
+    outcome = CliRunner().invoke(app, args, catch_exceptions=False)
+    assert "from 'column 1', 'column 2', encoded as cp850." in outcome.output
+    [record] = read_results(output)
+    assert [
+        (record["text"][term["start"] : term["end"]], term["source_column"])
+        for term in record["terms"]
+    ] == [("thé", "column 1"), ("café", "column 2")]
+
+
+def test_what_excel_cannot_hold_is_not_cut_short(stub_model, tmp_path, monkeypatch):
+    source, output = tmp_path / "in.txt", tmp_path / "out.xlsx"
+    source.write_text("tea " * 10_000)
+    with pytest.raises(ValueError, match="32,767 characters.*Write .csv"):
+        analyze_file(stub_model, source, output)
+    source.write_text("good tea")
+    monkeypatch.setattr(writers, "MAX_SHEET_ROWS", 2)
+    with pytest.raises(ValueError, match="more than Excel's 2 rows"):
+        analyze_file(stub_model, source, output)
+    (tmp_path / "out.xlsx.partial").rename(tmp_path / "out.csv.partial")
+    assert analyze_file(stub_model, source, tmp_path / "out.csv", resume=True) == (1, 0)
+    assert not output.exists()
+
+
+def test_the_command_shares_out_full_batches(stub_model, source, tmp_path, monkeypatch):
+    started = []
+
+    def run_in_processes(maker, batches, workers):
+        started.append(workers)
+        return map(maker, range(batches))
+
+    monkeypatch.setattr(run, "choose_workers", lambda full_batches, _: full_batches)
+    monkeypatch.setattr(run, "run_in_processes", run_in_processes)
+    args = ["analyze", str(stub_model), str(source), "-o", str(tmp_path / "out")]
+    assert CliRunner().invoke(app, args).exit_code == 0
+    assert started == [2]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import spacy
 from spacy.training import Corpus
@@ -52,7 +54,8 @@ def test_pooling_never_trains_on_a_held_out_text(samples, tmp_path):
 
 def test_a_folder_gives_the_dataset_back(tmp_path):
     dataset = load_dataset("starter")
-    (tmp_path / "test.spacy").write_text("left by another corpus")
+    earlier = dataset.splits | {"test": dataset.splits["dev"]}
+    write_dataset(replace(dataset, splits=earlier), tmp_path)
     write_dataset(dataset, tmp_path)
     assert load_dataset(tmp_path) == dataset
     assert not (tmp_path / "test.spacy").exists()

@@ -1,5 +1,6 @@
 import csv
 import datetime
+import gzip
 import json
 import zipfile
 
@@ -7,6 +8,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -115,12 +117,14 @@ def test_find(tmp_path):
 @pytest.mark.parametrize(
     "name, content, message",
     [
-        ("a.csv", "text\nok\ncafé".encode("cp1252"), "line 3: the text is not UTF-8"),
-        ("a.txt", "text".encode("utf-16"), "line 1: the text is not UTF-8"),
+        ("a.csv.gz", "id,text", "cannot be unzipped"),
+        ("a.csv.gz", gzip.compress(b"text\na", mtime=0)[:-9], "cannot be unzipped"),
+        ("a.xlsx.gz", "", "only text formats"),
         ("a.csv", "", "is empty"),
-        ("a.json", '[{"text": "a"}]', "one object on each line"),
-        ("a.xls", "", "Save it as one of .csv"),
-        ("a.xlsx", "id,text", "cannot be read as an Excel workbook"),
+        ("a.doc", "", "Save it as one of .csv"),
+        ("a.xls", "id,text", "cannot be read as a workbook"),
+        ("a.ods", "id,text", "cannot be read as a workbook"),
+        ("a.xlsx", "id,text", "cannot be read as a workbook"),
         ("a.parquet", "id,text", "cannot be read as Parquet"),
     ],
 )
@@ -138,7 +142,8 @@ def test_json_lines(tmp_path):
     rows = list(read_json_lines(save(tmp_path / "a.jsonl", "\n".join(content))))
     assert [row.number for row in rows] == [1, 3, 4, 5, 6, 7, 8]
     assert rows[0].cells == {"id": "123456789012345678901234"}
-    causes = ["not valid JSON", "not a JSON object", "surrogate", "nested", "nested"]
+    assert rows.pop(3) == Row(5, {"a": "\ufffd"})
+    causes = ["not valid JSON", "not a JSON object", "nested", "nested"]
     assert all(cause in row.error for cause, row in zip(causes, rows[1:]))
     assert rows[-1].error is None
 
@@ -235,3 +240,161 @@ def test_junk_gives_rows_or_names_the_file(tmp_path_factory, pieces, suffix):
         assert path.name in str(error)
     else:
         assert numbers == sorted(set(numbers))
+
+
+@pytest.mark.parametrize(
+    "encoding, text",
+    [
+        ("cp1252", "The crème brûlée wasn’t worth €12."),
+        ("cp1252", "It wasn’t good"),
+        ("cp1250", "Bardzo dobra obsługa i świetne jedzenie"),
+        ("cp1251", "Очень вкусно и недорого"),
+        ("cp932", "料理は美味しいですが高い"),
+        ("gbk", "好吃，但是太贵了"),
+        ("utf-16", "Good 😀"),
+        ("utf-16-le", "Good café"),
+        ("utf-16-be", "Good tea"),
+    ],
+)
+def test_encodings_are_recognised(tmp_path, encoding, text):
+    data = f"id;text\r\n1;{text}\r\n".encode(encoding)
+    for name, content in (("a.csv", data), ("a.CSV.gz", gzip.compress(data))):
+        assert cells(save(tmp_path / name, content)) == [{"id": "1", "text": text}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(tmp_path, encoding):
+    last = "The crème brûlée wasn’t good"
+    content = ("a" * 999 + "\n") * 600 + last
+    assert cells(save(tmp_path / "a.txt", content.encode(encoding)))[-1] == {
+        "text": last
+    }
+
+
+def test_guesses_can_be_overruled(tmp_path):
+    path = save(tmp_path / "export.dat", "id~text\n1~café, thé\n".encode("mac_roman"))
+    options = {"format": "CSV", "encoding": "mac_roman", "delimiter": "~"}
+    assert cells(path, **options) == [{"id": "1", "text": "café, thé"}]
+    assert cells(path, **options, header=False)[0] == {
+        "column 1": "id",
+        "column 2": "text",
+    }
+    assert cells(path, format="txt", encoding="mac_roman")[0] == {"text": "id~text"}
+    for wrong, message in [
+        ({"format": "doc"}, "must be one of csv"),
+        ({"encoding": "hex"}, "no encoding 'hex'"),
+        ({"encoding": "utf-8"}, "not all in utf-8, near .*caf"),
+        ({"delimiter": "ab"}, "one character"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            read(path, **options | wrong)
+
+
+def test_two_stray_quotes_join_no_rows_of_a_tsv(tmp_path):
+    texts = ['"Best in town', "Cold soup", 'Only 12"', "Rude"]
+    content = "id\ttext\n" + "".join(f"{n}\t{t}\n" for n, t in enumerate(texts))
+    path = save(tmp_path / "a.tsv", content + '4\t"Two\nlines"\n')
+    assert [row["text"] for row in cells(path)] == [*texts, "Two\nlines"]
+
+
+def test_a_file_with_no_header_keeps_its_first_rows(tmp_path):
+    path = save(tmp_path / "a.csv", '5,\n2,"Good, cheap"\n1,Cold\n')
+    assert [tuple(row.cells.values()) for row in read(path)] == [
+        ("5", ""),
+        ("2", "Good, cheap"),
+        ("1", "Cold"),
+    ]
+    path = save(tmp_path / "a.csv", "Good, cheap\nCold\nSlow, dear\n")
+    assert cells(path, header=False)[0] == {"column 1": "Good, cheap"}
+
+
+def test_a_header_that_comes_again_is_no_row(tmp_path):
+    path = save(tmp_path / "a.csv", "id,text\n1,a\nid,text\n2,b\n")
+    assert [row.number for row in read(path)] == [2, 4]
+
+
+def test_qualtrics_headings_are_no_rows(tmp_path):
+    top = [["EndDate", "Q4"], ["End Date", "How was it?"]]
+    ids = [['{"ImportId":"endDate"}', '{"ImportId":"QID4_TEXT"}']]
+    body = [["2025-01-02", "Fine"]]
+    with (tmp_path / "a.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(top + ids + body)
+    for path in (tmp_path / "a.csv", workbook(tmp_path / "a.xlsx", data=top + body)):
+        table = read_table(path)
+        assert table.questions["Q4"] == "How was it?"
+        assert [row.cells for row in table] == [{"EndDate": "2025-01-02", "Q4": "Fine"}]
+
+
+def test_surveymonkey_headings_are_no_rows(tmp_path):
+    content = (
+        "Respondent ID,Rate us,,Why?\n,Food,Staff,Open-Ended Response\n7,1,2,Cold\n"
+    )
+    assert cells(save(tmp_path / "a.csv", content)) == [
+        {
+            "Respondent ID": "7",
+            "Rate us - Food": "1",
+            "Rate us - Staff": "2",
+            "Why?": "Cold",
+        }
+    ]
+
+
+def test_xls(tmp_path):
+    book = xlwt.Workbook()
+    book.add_sheet("empty")
+    sheet = book.add_sheet("data")
+    for number, row in enumerate([["id", "text", "stars"], [7, "café", 4.5]], 2):
+        for column, value in enumerate(row, 1):
+            sheet.write(number, column, value)
+    book.save(tmp_path / "a.xls")
+    [row] = read(tmp_path / "a.xls")
+    assert row == Row(4, {"id": 7, "text": "café", "stars": 4.5})
+    assert type(row.cells["id"]) is int
+
+
+def ods(path, *rows):
+    """Each row is how often it is repeated, then (repeats, text) for each cell."""
+
+    def cell(repeats, text):
+        start = f'<table:table-cell table:number-columns-repeated="{repeats}"'
+        value = (
+            f' office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        )
+        return start + (value if text else "/>")
+
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">'
+        f"{''.join(cell(*each) for each in row)}</table:table-row>"
+        for repeats, *row in rows
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="a">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def test_ods(tmp_path):
+    rows = [(1, (1, "text"), (16_000, "")), (2, (1, "café")), (10**6, (16_000, ""))]
+    assert cells(ods(tmp_path / "a.ods", *rows)) == [{"text": "café"}] * 2
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(10**6, (1, "a" * 10_000))],
+        [(90_000, (1, "")), (1, (1000, ""), (1, "far off"))],
+    ],
+)
+def test_a_small_ods_cannot_fill_the_memory(tmp_path, rows):
+    with pytest.raises(ValueError, match="too many repeated or empty cells"):
+        read(ods(tmp_path / "a.ods", *rows))
