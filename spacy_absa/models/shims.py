@@ -143,6 +143,12 @@ class EncoderShim(HFShim):
         self._half_copy = self._packed_copy = self._adapted = None
         self._is_changing = False
 
+    def switch_off_dropout(self) -> None:
+        for layer in self._model.modules():
+            if isinstance(layer, nn.Dropout):
+                layer.p = 0.0
+        self._half_copy = None
+
     def encode(self, ids: Tensor, mask: Tensor, is_train: bool) -> Tensor:
         """[b, t] -> [b, t, width]"""
         model = self._model
