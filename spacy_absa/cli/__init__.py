@@ -4,7 +4,17 @@ import io
 import sys
 
 from ..analysis.errors import PipelineFault
-from . import analyze, convert, distill, evaluate, optimize, report, topics, train  # noqa: F401
+from . import (  # noqa: F401
+    analyze,
+    check_gpu,
+    convert,
+    distill,
+    evaluate,
+    optimize,
+    report,
+    topics,
+    train,
+)
 from .app import app
 
 

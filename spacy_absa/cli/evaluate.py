@@ -1,11 +1,13 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..files import is_same_file
+from ..files import check_output, replacing_file
+from ..gpu import use_gpu
 from ..loading import load
-from .app import MODEL_HELP, app
+from .app import MODEL_HELP, Overwrite, app
 
 
 @app.command()
@@ -21,23 +23,27 @@ def evaluate(
         Path | None, typer.Option(help="Write the texts it got wrong, as JSON Lines.")
     ] = None,
     gpu_id: Annotated[int, typer.Option(help="A GPU's number; -1 for the CPU.")] = -1,
+    overwrite: Overwrite = False,
 ) -> None:
     """Score a pipeline on labelled texts; for a corpus, on its test set."""
     import srsly
-    from spacy.cli._util import setup_gpu
 
     from ..data.datasets import load_test_records
-    from ..training import evaluation
+    from ..training import evaluation, outputs
 
-    for path in filter(None, (output, mistakes)):
-        if is_same_file(path, Path(data)):
-            raise ValueError(f"{path} is the labelled data. Write to another file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+    if output and mistakes and output.resolve() == mistakes.resolve():
+        raise ValueError("--output and --mistakes name the same file.")
     records = load_test_records(data)
-    setup_gpu(gpu_id, silent=True)
+    is_mistakes = partial(outputs.is_uncorrected_mistakes, records=records)
+    for path, is_ours in ((output, outputs.is_scores), (mistakes, is_mistakes)):
+        if path:
+            check_output(path, is_ours=is_ours, inputs=[data], overwrite=overwrite)
+    use_gpu(gpu_id)
     scores, examples = evaluation.evaluate(load(model), records)
-    typer.echo(f"{len(records):,} texts\n{evaluation.format_scores(scores)}")
     if output:
-        srsly.write_json(output, scores)
+        with replacing_file(output) as draft:
+            srsly.write_json(draft, scores)
     if mistakes:
-        srsly.write_jsonl(mistakes, evaluation.find_mistakes(examples))
+        with replacing_file(mistakes) as draft:
+            srsly.write_jsonl(draft, evaluation.find_mistakes(examples))
+    typer.echo(f"{len(records):,} texts\n{evaluation.format_scores(scores)}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..loading import load
-from .app import MODEL_HELP, app
+from .app import MODEL_HELP, Overwrite, app
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -18,21 +18,24 @@ if TYPE_CHECKING:
 @app.command()
 def optimize(
     model: Annotated[str, typer.Argument(help=MODEL_HELP)],
-    output: Annotated[Path, typer.Option(help="A new folder for the result.")],
+    output: Annotated[Path, typer.Option(help="The folder for the result.")],
     data: Annotated[
         str | None,
         typer.Option(help="A corpus or labelled file, to compare scores and speed on."),
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Make a smaller and faster copy of a pipeline, with an int8 ONNX encoder."""
     from wasabi import table
 
     from ..data.datasets import load_test_records
-    from ..files import replacing_directory
+    from ..files import check_output, replacing_directory
+    from ..training.outputs import is_optimized
     from ..training.quantize import quantize
 
-    if output.exists() and any(output.iterdir()):
-        raise ValueError(f"{output} is not empty. Choose a new folder.")
+    check_output(
+        output, is_ours=is_optimized, inputs=[model, data], overwrite=overwrite
+    )
     records = load_test_records(data) if data else []
     nlp = load(model)
     before = _measure(nlp, records)
@@ -40,7 +43,7 @@ def optimize(
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         quantize(nlp)
-    with replacing_directory(output.resolve()) as directory:
+    with replacing_directory(output) as directory:
         nlp.to_disk(directory)
     after = _measure(load(output), records)
     rows = [(name, before[name], after[name]) for name in before]
@@ -51,8 +54,7 @@ def optimize(
 def _measure(nlp: "Language", records: "list[Record]") -> dict[str, str]:
     from ..training.evaluation import evaluate
 
-    files = nlp.path.rglob("*") if nlp.path else ()
-    figures = {"megabytes": f"{sum(file.stat().st_size for file in files) / 1e6:.1f}"}
+    figures = {"megabytes": f"{len(nlp.to_bytes()) / 1e6:.1f}"}
     if records:
         scores, _ = evaluate(nlp, records)  # which also warms the pipeline up
         figures |= {

@@ -1,11 +1,13 @@
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..gpu import use_gpu
 from ..loading import as_source
-from .app import app
+from .app import Overwrite, app
 
 
 @app.command(
@@ -39,21 +41,23 @@ def train(
         str | None, typer.Option("--from", help="A pipeline to adapt, such as en.")
     ] = None,
     gpu_id: Annotated[int, typer.Option(help="A GPU's number; -1 for the CPU.")] = -1,
+    overwrite: Overwrite = False,
 ) -> None:
     """Train a pipeline. Further --section.key options go to spaCy."""
-    from spacy.cli._util import parse_config_overrides, setup_gpu
+    from spacy.cli._util import parse_config_overrides
 
     from ..data.datasets import load_dataset
     from ..data.description import describe
     from ..training import run
-    from ..training.config import fill_config
+    from ..training.config import fill_config, unit_of
+    from ..training.outputs import check_training_output
 
     if start and (encoder or lang or unit):
         raise ValueError("--from keeps that pipeline's encoder, language and unit.")
     overrides = parse_config_overrides(context.args)
+    check_training_output(output, [data, dev, encoder, config, start], overwrite)
+    use_gpu(gpu_id)
     dataset = load_dataset(data, dev=dev, lang=lang, unit=unit)
-    typer.echo(describe(dataset))
-    setup_gpu(gpu_id)
     with as_source(start) if start else nullcontext() as source:
         filled = fill_config(
             dataset,
@@ -61,6 +65,10 @@ def train(
             encoder=encoder,
             components=components.split(",") if components else None,
             start=source,
+            lang=lang,
+            unit=unit,
             overrides=overrides,
         )
+        dataset = replace(dataset, lang=filled["nlp"]["lang"], unit=unit_of(filled))
+        typer.echo(describe(dataset))
         typer.echo(f"Saved {run.train(filled, dataset, output, gpu_id=gpu_id)}")

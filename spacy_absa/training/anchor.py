@@ -6,6 +6,7 @@ moves. So every step also pulls the vectors of a few texts back to what they wer
 
 import random
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from spacy.language import Language
@@ -62,8 +63,13 @@ def _sample_docs(nlp: Language) -> list[Doc]:
     (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])
     sources = [[example.text for example in corpus(nlp)]]
     if nlp.lang == "en":
-        sources.append([r["text"] for r in load_dataset("everyday").splits["train"]])
+        sources.append(_general_texts())
     count = min(N_TEXTS, 8 * config["training"]["max_steps"] or N_TEXTS)
     texts = [x for own in sources for x in random.sample(own, min(count, len(own)))]
     docs = (nlp.make_doc(text)[:MAX_TOKENS].as_doc() for text in texts)
     return [doc for doc in docs if len(doc)]
+
+
+@cache
+def _general_texts() -> list[str]:
+    return [record["text"] for record in load_dataset("everyday").splits["train"]]

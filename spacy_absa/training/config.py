@@ -13,9 +13,17 @@ from thinc.api import Config
 from ..data.corpora import CATEGORIES, OPINIONS, TERM, TRIPLES
 from ..data.datasets import Dataset
 from ..languages import tokenizer_config
+from ..pipeline.base import AbsaPipe
+from .anchor import STRENGTH
 
 ENCODER = "absa_transformer"
 HEADS = (TERM, TRIPLES, CATEGORIES, OPINIONS)
+DEFAULT_LANG, DEFAULT_UNIT = "en", "sentence"
+ENGLISH_ENCODERS = (
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "sentence-transformers/all-mpnet-base-v2",
+    "FacebookAI/roberta-base",
+)
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODERS = {"zh": "google-bert/bert-base-chinese"}
 TEXT_WINDOW = 510
@@ -43,37 +51,40 @@ def fill_config(
     encoder: str | None = None,
     components: Sequence[str] | None = None,
     start: str | None = None,
+    lang: str | None = None,
+    unit: str | None = None,
     overrides: dict[str, Any] | None = None,
 ) -> Config:
     """Set the language, encoder, unit, components and number of steps.
 
-    `start` is a trained pipeline to go on from. `overrides` are dotted keys, as for
-    `spacy train`, and have the last word.
+    `start` is a trained pipeline to go on from. `lang` and `unit` are what the user
+    asked for, if anything. `overrides` are dotted keys, as for `spacy train`, and have
+    the last word.
     """
     config = read_config(name)
-    _choose_components(config, dataset, components)
-    if dataset.unit == "text" or _is_rich_in_contrast(dataset):
-        config["training"]["batcher"].pop("join", None)
-    if dataset.lang != config["nlp"]["lang"]:
-        config["nlp"]["lang"] = dataset.lang
-        config["nlp"]["tokenizer"] = tokenizer_config(dataset.lang)
-        config["paths"]["vectors"] = None
-        config["training"]["batcher"].pop("joiners", None)  # they are English words
-        default = ENCODERS.get(dataset.lang, MULTILINGUAL_ENCODER)
-    else:
-        default = None
-    config["absa"]["segmenter"]["unit"] = dataset.unit
-    if ENCODER in config["components"]:
-        _choose_encoder(config, encoder or default, dataset.unit)
-    elif encoder or start:
+    overrides = overrides or {}
+    if ENCODER not in config["components"] and (encoder or start):
         raise ValueError(f"The config {name} has no encoder to choose or to adapt.")
     if start:
-        _start_from(config, start)
-    overrides = overrides or {}
+        _start_from(config, start, dataset, components)
+    else:
+        _choose_components(config, components or _supported(config, dataset))
+        _choose_language(config, lang or overrides.get("nlp.lang"), dataset)
+        _choose_unit(config, unit, dataset)
+        if encoder:
+            config["components"][ENCODER]["model"]["name"] = encoder
+    batcher = config["training"]["batcher"]
+    if unit_of(config) == "text" or _is_rich_in_contrast(dataset):
+        batcher.pop("join", None)
     text = config.to_str(interpolate=False)
     config = Config().from_str(text, interpolate=False, overrides=overrides)
-    _count_steps(config["training"], len(dataset.splits["train"]), overrides)
+    _count_steps(config, len(dataset.splits["train"]), overrides)
     return config
+
+
+def unit_of(config: Config) -> str:
+    """A segmenter of the user's own may have none."""
+    return config["absa"]["segmenter"].get("unit", DEFAULT_UNIT)
 
 
 def _is_rich_in_contrast(dataset: Dataset) -> bool:
@@ -83,14 +94,16 @@ def _is_rich_in_contrast(dataset: Dataset) -> bool:
     return sum(len(own) > 1 for own in polarities) > 0.75 * len(records)
 
 
-def _choose_components(
-    config: Config, dataset: Dataset, asked: Sequence[str] | None
-) -> None:
+def _supported(config: Config, dataset: Dataset) -> Sequence[str]:
+    found = [name for name in dataset.components if name in config["components"]]
+    return found or dataset.components
+
+
+def _choose_components(config: Config, heads: Sequence[str]) -> None:
     blocks = config["components"]
-    heads = asked or [name for name in dataset.components if name in blocks]
-    if not heads or not set(heads) <= set(blocks):
+    if not set(heads) <= set(blocks):
         raise ValueError(
-            f"Cannot train {', '.join(asked or dataset.components)} with this config, "
+            f"Cannot train {', '.join(heads)} with this config, "
             f"which has {', '.join(blocks)}."
         )
     others = [name for name in blocks if name not in HEADS]
@@ -98,39 +111,79 @@ def _choose_components(
     config["nlp"]["pipeline"] = list(config["components"])
 
 
-def _choose_encoder(config: Config, encoder: str | None, unit: str) -> None:
-    model = config["components"][ENCODER]["model"]
-    if unit == "text":
-        model["window"] = TEXT_WINDOW
-    if encoder is None:
+def _choose_language(config: Config, asked: str | None, dataset: Dataset) -> None:
+    """A dataset that names no language has the default, so a config's own wins."""
+    lang = asked or (dataset.lang if dataset.lang != DEFAULT_LANG else None)
+    if lang and lang != config["nlp"]["lang"]:
+        config["nlp"] |= {"lang": lang, "tokenizer": tokenizer_config(lang)}
+        config["paths"]["vectors"] = None
+    lang = config["nlp"]["lang"]
+    if lang == DEFAULT_LANG:
         return
-    if "MiniLM" in model["name"] and "MiniLM" not in encoder:
-        # The rate that suits a small encoder wrecks a larger one.
-        larger = read_config("gpu")["training"]
-        config["training"] |= {key: larger[key] for key in ("optimizer", "max_epochs")}
-    model["name"] = encoder
+    # What a config still has from the bundled ones is English.
+    batcher = config["training"]["batcher"]
+    if batcher.get("joiners") == read_config("cpu")["training"]["batcher"]["joiners"]:
+        del batcher["joiners"]
+    model = config["components"].get(ENCODER, {}).get("model", {})
+    if model.get("name") in ENGLISH_ENCODERS:
+        model["name"] = ENCODERS.get(lang, MULTILINGUAL_ENCODER)
 
 
-def _start_from(config: Config, pipeline: str) -> None:
-    """Source what the pipeline has. Its heads that the new labels do not train are
-    left out, as the encoder will move away from them."""
-    trained = spacy.load(pipeline).config.interpolate()
+def _choose_unit(config: Config, asked: str | None, dataset: Dataset) -> None:
+    """As with the language, a config's own wins over the default."""
+    if asked or dataset.unit != DEFAULT_UNIT:
+        config["absa"]["segmenter"]["unit"] = asked or dataset.unit
+    if unit_of(config) == "text" and ENCODER in config["components"]:
+        config["components"][ENCODER]["model"].setdefault("window", TEXT_WINDOW)
+
+
+def _start_from(
+    config: Config, pipeline: str, dataset: Dataset, asked: Sequence[str] | None
+) -> None:
+    """Source all that the pipeline has, and add the heads that it lacks."""
+    start = spacy.load(pipeline)
+    trained = start.config.interpolate()
     model = trained["components"].get(ENCODER, {}).get("model", {})
     if "name" not in model:
         raise ValueError(f"{pipeline} has no unoptimised {ENCODER!r} to adapt.")
+    heads = list(asked or _supported(config, dataset))
+    if not asked and TRIPLES in heads and CATEGORIES in start.pipe_names:
+        heads.append(CATEGORIES)
+    _choose_components(config, heads)
+
+    own = config["components"][ENCODER]["model"]
+    if bool(own.get("adapter_rank")) != bool(model.get("adapter_rank")):
+        # A rate for adapters would wreck a whole encoder.
+        for key in ("encoder_learn_rate", "layer_decay"):
+            config["training"]["optimizer"].pop(key, None)
     config["nlp"] |= {key: trained["nlp"][key] for key in ("lang", "tokenizer")}
+    if not {start.lang, dataset.lang} <= {DEFAULT_LANG}:
+        config["training"]["batcher"].pop("joiners", None)  # they are English words
     config["absa"]["segmenter"] = model["segmenter"]
-    _choose_encoder(config, model["name"], model["segmenter"]["unit"])
-    for name in config["components"].keys() & trained["components"].keys():
-        config["components"][name] = {"source": pipeline}
+
+    names = list(dict.fromkeys([*start.pipe_names, *config["components"]]))
+    if TERM in names and OPINIONS in names[: names.index(TERM)]:
+        names.append(names.pop(names.index(OPINIONS)))  # It links the terms.
+    blocks = config["components"] | {n: {"source": pipeline} for n in start.pipe_names}
+    config["components"] = {name: blocks[name] for name in names}
+    config["nlp"]["pipeline"] = names
+    untrained = [name for name in start.pipe_names if name not in (ENCODER, *heads)]
+    kept = [name for name in untrained if isinstance(start.get_pipe(name), AbsaPipe)]
+    config["absa"]["kept"] = kept
+    if not config["training"].get("before_update"):
+        anchor = {"@callbacks": "spacy-absa.anchor.v1", "strength": STRENGTH}
+        config["training"]["before_update"] = anchor
+    config["training"]["frozen_components"] = [n for n in untrained if n not in kept]
 
 
-def _count_steps(training: dict[str, Any], n_texts: int, overrides: dict) -> None:
+def _count_steps(config: Config, n_texts: int, overrides: dict) -> None:
     """Turn epochs into steps, which is what the schedules count."""
-    if "training.max_steps" not in overrides and training["max_epochs"] > 0:
+    training = config["training"]
+    epochs = training.get("max_epochs") or config["absa"].get("epochs", 0)
+    if "training.max_steps" not in overrides and epochs > 0:
         n_batches = math.ceil(n_texts / training["batcher"]["size"])
-        steps = training["max_epochs"] * n_batches
-        if "training.max_epochs" not in overrides:
+        steps = epochs * n_batches
+        if overrides.keys().isdisjoint({"training.max_epochs", "absa.epochs"}):
             # A small corpus needs more epochs than the config says, a large one fewer.
             most = max(training["max_steps"], MIN_EPOCHS * n_batches)
             steps = max(MIN_STEPS, min(steps, most))
@@ -142,3 +195,5 @@ def _count_steps(training: dict[str, Any], n_texts: int, overrides: dict) -> Non
     frequency = max(1, min(training["eval_frequency"], training["max_steps"]))
     training["eval_frequency"] = frequency
     training["max_steps"] -= training["max_steps"] % frequency
+    if training.get("patience"):
+        training["patience"] = max(training["patience"], frequency)

@@ -20,6 +20,7 @@ from ..records import (
     move_item,
     offsets,
 )
+from ..text.segmenter import split_sentences
 
 _STOPS = frozenset(".!。！")
 
@@ -37,7 +38,8 @@ def join_some(
 
 
 def _can_join(first: Example, second: Example) -> bool:
-    """Both are labelled alike, and the first ends in a stop that no label covers."""
+    """Both are one sentence and labelled alike, and the first ends in a stop that no
+    label covers."""
     doc = first.predicted
     if len(doc) < 2 or not set(doc[-1].text) <= _STOPS or not len(second.predicted):
         return False
@@ -45,10 +47,15 @@ def _can_join(first: Example, second: Example) -> bool:
     end = doc[-2].idx + len(doc[-2])
     return (
         _coverage(one) == _coverage(other)
+        and all(_is_one_sentence(example) for example in (first, second))
         and all(offsets(span)[1] <= end for span in _spans(one))
         # Both polarities of one category are rare, and should be learnt as rare.
         and not is_mixed([*one.get("triples", ()), *other.get("triples", ())])
     )
+
+
+def _is_one_sentence(example: Example) -> bool:
+    return len(split_sentences(example.predicted)) == 1
 
 
 def _coverage(record: Record) -> list[tuple[bool, bool]]:

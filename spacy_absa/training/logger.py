@@ -12,25 +12,30 @@ from spacy.training.loop import create_before_to_disk_callback
 from spacy.util import registry
 from wasabi import row
 
-from ..files import replacing_directory
+from ..files import replacing_directory, replacing_file
+from .outputs import BEST, LOG
 
 
 @registry.loggers("spacy-absa.Logger.v1")
-def build_logger(output: str | None = None) -> Callable:
+def build_logger(output: str | None = None, keep_paths: bool = True) -> Callable:
     """Prints losses, the DQN's TD loss and episode reward, and the dev scores.
 
     With `output`, it keeps them in `output/log.jsonl` and saves `output/model-best`.
     spaCy deletes its own `model-best` before writing the next, so an interruption
-    could leave none.
+    could leave none. Without `keep_paths`, the saved config names no corpus.
     """
-    return partial(_start, Path(output) if output else None)
+    return partial(_start, Path(output) if output else None, keep_paths)
 
 
 def _start(
-    output: Path | None, nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
+    output: Path | None,
+    keep_paths: bool,
+    nlp: Language,
+    stdout: IO = sys.stdout,
+    stderr: IO = sys.stderr,
 ) -> tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]:
     # Training again from the saved config must not overwrite this run.
-    nlp.config["training"]["logger"]["output"] = None
+    nlp.config["training"]["logger"] |= {"output": None, "keep_paths": True}
     block = nlp.config["training"]["before_to_disk"]
     callback = registry.resolve({"callback": block})["callback"]
     before_to_disk = create_before_to_disk_callback(callback)
@@ -56,13 +61,25 @@ def _start(
         figures.clear()
         _print(entry, stdout, header=not entries or entries[-1].keys() != entry.keys())
         entries.append(entry)
-        if output is not None:
-            if entry["score"] >= max(earlier["score"] for earlier in entries):
-                with replacing_directory(output / "model-best") as directory:
-                    before_to_disk(nlp).to_disk(directory)
-            srsly.write_jsonl(output / "log.jsonl", entries)
+        if output is None:
+            return
+        # The first score is that of weights that have learnt nothing yet.
+        trained = [earlier["score"] for earlier in entries if earlier["step"]]
+        if trained and entry["score"] >= max(trained):
+            _save(before_to_disk(nlp), output / BEST, keep_paths)
+        with replacing_file(output / LOG) as path:
+            srsly.write_jsonl(path, entries)
 
     return log_step, lambda: None
+
+
+def _save(nlp: Language, path: Path, keep_paths: bool) -> None:
+    with replacing_directory(path) as directory:
+        nlp.to_disk(directory)
+        if not keep_paths:
+            config = nlp.config.copy()
+            config["paths"] |= {"train": None, "dev": None}
+            config.to_disk(directory / "config.cfg", interpolate=False)
 
 
 def _print(entry: dict[str, Any], stream: IO, *, header: bool) -> None:

@@ -1,44 +1,70 @@
 """Calls spaCy's own training on a dataset."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import spacy
 from spacy.language import Language
 from spacy.training import loop
 from spacy.training.initialize import init_nlp
+from spacy.util import get_sourced_components
 from thinc.api import Config
 
-from ..data.datasets import Dataset, write_dataset
-from ..pipeline.base import AbsaPipe
-from ..text.language import training_languages
-from .corpus import make_examples
+from ..data.datasets import Dataset
+from ..data.docbin import write_docbin
+from ..files import move_directory
+from ..text.language import known_languages, training_languages
+from .adaptation import adapt
+from .outputs import BEST, DESCRIPTION, LOG, UNFINISHED
+
+SPLITS = ("train", "dev")
 
 
 def train(config: Config, dataset: Dataset, output: Path, *, gpu_id: int = -1) -> Path:
-    """Train, and return the folder of the pipeline that did best on the dev set."""
+    """Train, and return the folder of the pipeline that did best on the dev set.
+    An earlier one in `output` is replaced only when the run has ended."""
+    workplace = output / UNFINISHED if (output / BEST).exists() else output
     config = config.copy()
     config["training"]["logger"] = {
         "@loggers": "spacy-absa.Logger.v1",
-        "output": str(output),
+        "output": str(workplace),
+        "keep_paths": False,
     }
-    with TemporaryDirectory() as corpus:
-        write_dataset(dataset, Path(corpus))
-        config["paths"] |= {
-            s: str(Path(corpus, f"{s}.spacy")) for s in ("train", "dev")
-        }
+    sourced = get_sourced_components(config)
+    with TemporaryDirectory() as scratch:
+        config["paths"] |= {s: str(Path(scratch, f"{s}.spacy")) for s in SPLITS}
+        _write_corpus(dataset, config)
         nlp = init_nlp(config, use_gpu=gpu_id)
-        _add_new_labels(nlp, config, dataset)
-        nlp.meta["description"] = f"Aspect-based sentiment, trained on {dataset.name}."
-        nlp.meta["notes"] = dataset.terms_of_use
-        texts = [record["text"] for record in dataset.splits["train"]]
-        nlp.meta["absa_languages"] = training_languages(texts, nlp.lang)
+        _describe(nlp, dataset, {block["source"] for block in sourced.values()})
+        if sourced:
+            kept = config.get("absa", {}).get("kept", [])
+            _write_corpus(adapt(nlp, dataset, sourced, kept), config)
         loop.train(nlp, use_gpu=gpu_id, stdout=sys.stdout)
-    return output / "model-best"
+    if workplace != output:
+        move_directory(workplace / BEST, output / BEST)
+        (workplace / LOG).replace(output / LOG)
+        with suppress(OSError):  # It stays if the user has put something in it.
+            workplace.rmdir()
+    return output / BEST
 
 
-def _add_new_labels(nlp: Language, config: Config, dataset: Dataset) -> None:
-    """spaCy does not initialise sourced components, so they have the old labels."""
-    for name, pipe in nlp.pipeline:
-        if isinstance(pipe, AbsaPipe) and "source" in config["components"][name]:
-            pipe.add_labels(make_examples(nlp, dataset.splits["train"]))
+def _write_corpus(dataset: Dataset, config: Config) -> None:
+    for split in SPLITS:
+        write_docbin(dataset.splits[split], Path(config["paths"][split]), dataset.lang)
+
+
+def _describe(nlp: Language, dataset: Dataset, sources: set[str]) -> None:
+    """A pipeline keeps the languages and the terms of use of those it started from."""
+    languages, notes = [], []
+    for source in sources:
+        start = spacy.load(source, exclude=nlp.component_names)
+        languages += known_languages(start) or ()
+        notes += start.meta.get("notes", "").splitlines()
+    texts = [record["text"] for record in dataset.splits["train"]]
+    languages += training_languages(texts, nlp.lang)
+    notes += dataset.terms_of_use.splitlines()
+    nlp.meta["description"] = DESCRIPTION.format(dataset.name)
+    nlp.meta["notes"] = "\n".join(dict.fromkeys(notes))
+    nlp.meta["absa_languages"] = list(dict.fromkeys(languages))

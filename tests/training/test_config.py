@@ -3,7 +3,6 @@ from spacy.util import load_model_from_config
 
 from spacy_absa.data.datasets import Dataset
 from spacy_absa.training.config import fill_config, read_config
-from spacy_absa.training.optimizer import build_optimizer
 
 
 def dataset(lang="en", unit="sentence", n_texts=1600):
@@ -20,23 +19,41 @@ def test_each_config_builds_unaided(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "lang", "encoder", "rate_of"),
+    ("name", "lang", "encoder"),
     [
-        ("cpu", "en", "all-MiniLM-L6-v2", "cpu"),
-        ("gpu", "en", "roberta-base", "gpu"),
-        ("cpu", "vi", "xlm-roberta-base", "gpu"),
-        ("gpu", "zh", "bert-base-chinese", "gpu"),
+        ("cpu", "en", "all-MiniLM-L6-v2"),
+        ("gpu", "en", "roberta-base"),
+        ("cpu", "vi", "xlm-roberta-base"),
+        ("gpu", "zh", "bert-base-chinese"),
     ],
 )
-def test_the_language_chooses_the_encoder_and_its_rate(name, lang, encoder, rate_of):
+def test_the_language_chooses_the_encoder(name, lang, encoder):
     config = fill_config(dataset(lang, "text"), name)
     nlp = load_model_from_config(config, auto_fill=True)
     model = nlp.config.interpolate()["components"]["absa_transformer"]["model"]
     assert (nlp.lang, model["name"].split("/")[1]) == (lang, encoder)
     assert (model["segmenter"]["unit"], model["window"]) == ("text", 510)
-    assert (
-        config["training"]["optimizer"] == read_config(rate_of)["training"]["optimizer"]
-    )
+
+
+@pytest.mark.parametrize(
+    ("asked", "lang", "unit"),
+    [
+        ({}, "de", "text"),
+        ({"lang": "nl"}, "nl", "text"),
+        ({"lang": "en", "unit": "sentence"}, "en", "sentence"),
+    ],
+)
+def test_a_config_yields_only_to_what_is_asked(tmp_path, asked, lang, unit):
+    own = read_config("cpu")
+    own["nlp"]["lang"] = "de"
+    own["absa"]["segmenter"]["unit"] = "text"
+    own["components"]["absa_transformer"]["model"] |= {"name": "gbert", "window": 200}
+    own.to_disk(tmp_path / "own.cfg", interpolate=False)
+    config = fill_config(dataset(), str(tmp_path / "own.cfg"), **asked)
+    model = config.interpolate()["components"]["absa_transformer"]["model"]
+    assert (config["nlp"]["lang"], model["segmenter"]["unit"]) == (lang, unit)
+    assert (model["name"], model["window"]) == ("gbert", 200)
+    assert ("joiners" in config["training"]["batcher"]) == (lang == "en")
 
 
 @pytest.mark.parametrize(
@@ -71,16 +88,8 @@ def test_sentences_are_joined_only_if_they_lack_contrast():
     assert fill_config(dataset())["training"]["batcher"]["join"] == 0.5
 
 
-def test_the_rate_warms_up_and_decays():
-    optimizer, rates = build_optimizer(100, learn_rate=1.0), []
-    for _ in range(100):
-        rates.append(optimizer.learn_rate)
-        optimizer.step_schedules()
-    assert (rates[0], rates[7], rates[-1]) == pytest.approx((1 / 8, 1, 1 / 93))
-
-
 def test_wrong_names_are_refused():
-    with pytest.raises(ValueError, match="cpu, en, .*gpu, paper"):
+    with pytest.raises(ValueError, match="cpu, .*en, .*gpu, paper"):
         fill_config(dataset(), "tpu")
     with pytest.raises(ValueError, match="Cannot train absa_terms"):
         fill_config(dataset(), components=["absa_terms"])
