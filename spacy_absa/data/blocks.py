@@ -9,11 +9,12 @@ from ..records import Item, Record
 from .labels import (
     UNSPACED,
     LabelledFile,
+    Notes,
+    Problems,
     check_length,
     distinct,
     distinct_terms,
     linked_record,
-    located,
     make_span,
     read_category,
     read_polarity,
@@ -35,14 +36,18 @@ def read_vlsp(path: Path) -> LabelledFile:
             blocks.append((number, []))
         else:
             blocks[-1][1].append(line)
-    for number, lines in blocks:
-        with located(f"{path}, review at line {number}"):
-            if len(lines) not in (1, 2) or _VLSP_LABEL.match(lines[0]):
-                raise ValueError("expected a line of text, then a line of labels.")
-            links = _vlsp_links("".join(lines[1:]))
-            record = linked_record(lines[0].strip(), links, ["triples"], result.notes)
-        result.records.append(record)
+    with Problems(path) as problems:
+        for number, lines in blocks:
+            with problems.at(f"review at line {number}"):
+                result.records.append(_vlsp_record(lines, result.notes))
     return result
+
+
+def _vlsp_record(lines: list[str], notes: Notes) -> Record:
+    if len(lines) not in (1, 2) or _VLSP_LABEL.match(lines[0]):
+        raise ValueError("expected a line of text, then a line of labels.")
+    links = _vlsp_links("".join(lines[1:]))
+    return linked_record(lines[0].strip(), links, ["triples"], notes)
 
 
 def _vlsp_links(line: str) -> list[Item]:
@@ -63,24 +68,35 @@ def _vlsp_links(line: str) -> list[Item]:
 def read_placeholders(path: Path) -> LabelledFile:
     """A text with `$T$` in place of a term, then the term, then its polarity."""
     lines = list(numbered_lines(path))
-    signed = any(line.strip() == "-1" for _, line in lines[2::3])
+    examples = _examples(lines)
+    signed = any(example[-1] == "-1" for _, example in examples)
     han = re.compile(rf"[\u4e00-\u9fff] ?[{UNSPACED}]")
     chinese = sum(bool(han.search(line)) for _, line in lines[::3]) > len(lines) / 6
     result = LabelledFile(lang="zh" if chinese else None)
     terms: dict[str, list[Item]] = defaultdict(list)
-    for index in range(0, len(lines), 3):
-        example = [line.strip() for _, line in lines[index : index + 3]]
-        with located(f"{path}, example at line {lines[index][0]}"):
-            record = _fill_placeholder(example, signed)
-        repeats = example[0].count(PLACEHOLDER) > 1
-        result.notes["examples with several $T$, labelled at the first"] += repeats
-        record = join_characters(record) if chinese else record
-        terms[record["text"]] += record["terms"]
+    with Problems(path) as problems:
+        for number, example in examples:
+            with problems.at(f"example at line {number}"):
+                record = _fill_placeholder(example, signed)
+                record = join_characters(record) if chinese else record
+                terms[record["text"]] += record["terms"]
+            repeats = example[0].count(PLACEHOLDER) > 1
+            result.notes["examples with several $T$, labelled at the first"] += repeats
     for text, found in terms.items():
         result.notes["repeated labels, kept once"] += len(found) - len(distinct(found))
         merged = distinct_terms(found, result.notes)
         result.records.append({"text": text, "terms": merged, "partial": ["terms"]})
     return result
+
+
+def _examples(lines: list[tuple[int, str]]) -> list[tuple[int, list[str]]]:
+    """Each starts at a `$T$`, so that a missing line spoils only its own example."""
+    examples: list[tuple[int, list[str]]] = []
+    for number, line in lines:
+        if PLACEHOLDER in line or not examples:
+            examples.append((number, []))
+        examples[-1][1].append(line.strip())
+    return examples
 
 
 def _fill_placeholder(example: list[str], signed: bool) -> Record:

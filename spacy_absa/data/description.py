@@ -12,6 +12,8 @@ from .splits import text_key
 # A label with fewer training examples than this is unlikely to be learnt.
 RARE = 5
 _EXAMPLES = 3
+# How many names of one kind are shown. A dataset may have thousands of topics.
+MAX_NAMES = 40
 
 
 def describe(dataset: Dataset) -> str:
@@ -49,23 +51,28 @@ def _counts(records: list[Record]) -> Counter[tuple[str, str, str]]:
             # The categories of linked opinions are in the triples too.
             repeated = key == "opinions" and "triples" in record
             if (name := category_name(item)) and not repeated:
-                counts[key, "category", name] += 1
+                # "Not mentioned" shows that there is such a name, but is no example.
+                counts[key, "category", name] += item["polarity"] is not None
     return counts
 
 
 def _table(splits: dict[str, list[Record]]) -> str:
     counts = [_counts(records) for records in splits.values()]
-    labels = [label for label, _ in sum(counts, Counter()).most_common()]
+    overall: Counter[tuple[str, str, str]] = Counter()
+    for count in counts:
+        overall.update(count)
+    labels = [label for label, _ in overall.most_common()]
     rows = [("texts", [len(records) for records in splits.values()])]
     for key in LABEL_KEYS:
         totals = [sum(len(r.get(key, ())) for r in split) for split in splits.values()]
         rows += [(key, totals)] if any(totals) else []
         for kind in ("polarity", "category"):
-            rows += [
-                (f"  {label[2]}", [count[label] for count in counts])
-                for label in labels
-                if label[:2] == (key, kind)
-            ]
+            own = [label for label in labels if label[:2] == (key, kind)]
+            for label in own[:MAX_NAMES]:
+                rows.append((f"  {label[2]}", [count[label] for count in counts]))
+            if rest := own[MAX_NAMES:]:
+                sums = [sum(count[label] for label in rest) for count in counts]
+                rows.append((f"  and {len(rest):,} more", sums))
     width = max(len(name) for name, _ in rows)
     lines = [" " * width + "".join(f"{split:>9}" for split in splits)]
     for name, numbers in rows:
@@ -77,9 +84,15 @@ def _rare_labels(splits: dict[str, list[Record]]) -> Iterator[str]:
     train = _counts(splits["train"])
     labels = {label for records in splits.values() for label in _counts(records)}
     rare = sorted((train[label], label[2]) for label in labels if train[label] < RARE)
-    fewest = {name: count for count, name in reversed(rare) if name != CONFLICT}
+    fewest: dict[str, int] = {}
+    for count, name in rare:
+        if name != CONFLICT:
+            fewest.setdefault(name, count)
     if fewest:
-        names = ", ".join(f"{name} ({count})" for name, count in fewest.items())
+        listed = [f"{name} ({count})" for name, count in fewest.items()]
+        names = ", ".join(listed[:MAX_NAMES])
+        if rest := listed[MAX_NAMES:]:
+            names += f" and {len(rest):,} more"
         yield f"Labels with fewer than {RARE} training examples: {names}."
 
 

@@ -8,14 +8,15 @@ from ..limits import MAX_TEXT_LENGTH
 from ..records import LABEL_KEYS
 from .blocks import PLACEHOLDER, VLSP_ID, read_placeholders, read_vlsp
 from .docbin import read_docbin
+from .exports import find_tool, read_export
 from .label_table import COLUMNS, read_label_table
 from .labels import LabelledFile
-from .lines import sound_rows
+from .lines import GZIP, TextFile
 from .quads import ACOS_QUAD, read_acos, read_asqp, read_dmaste
 from .rows import column_key
-from .schema import read_records
+from .schema import read_json_records
 from .semeval import read_semeval
-from .tables import read_json_lines
+from .tables import Row, read_json_lines, read_table
 
 Reader = Callable[[Path], LabelledFile]
 
@@ -30,22 +31,33 @@ def read_labelled(path: Path) -> LabelledFile:
 
 
 def _read_json_lines(path: Path) -> LabelledFile:
-    """Our own records, or a table with one label on each line."""
-    first = next(read_json_lines(path), None)
-    keys = set(map(column_key, first.cells if first else ()))
-    if keys.intersection(COLUMNS["polarity"]) and keys.isdisjoint(LABEL_KEYS):
-        return read_label_table(path)
-    rows = sound_rows(path, read_json_lines(path))
-    return read_records(path, ((f"line {row.number}", row.cells) for row in rows))
+    return _read_objects(path, list(read_json_lines(path)), "line")
+
+
+def _read_json(path: Path) -> LabelledFile:
+    table = read_table(path, expect=[*COLUMNS["text"], "data.text"])
+    return _read_objects(path, list(table), "record")
+
+
+def _read_objects(path: Path, rows: list[Row], unit: str) -> LabelledFile:
+    """Our own records, an annotation tool's, or a table with one label in each."""
+    keys = {column_key(key) for row in rows for key in row.cells}
+    if keys.isdisjoint(LABEL_KEYS):
+        if tool := find_tool(rows):
+            return read_export(path, rows, unit, tool)
+        if keys.intersection(COLUMNS["polarity"]):
+            return read_label_table(path)
+    return read_json_records(path, rows, unit)
 
 
 _BY_SUFFIX: dict[str, Reader] = {
     ".spacy": read_docbin,
     ".xml": read_semeval,
+    ".json": _read_json,
     ".jsonl": _read_json_lines,
-    ".csv": read_label_table,
-    ".xlsx": read_label_table,
-    ".parquet": read_label_table,
+    **dict.fromkeys(
+        (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"), read_label_table
+    ),
 }
 # The benchmarks share suffixes, so these are looked for in the first line.
 _BY_FIRST_LINE: dict[str, Reader] = {
@@ -60,12 +72,14 @@ _BY_FIRST_LINE: dict[str, Reader] = {
 
 
 def _choose_reader(path: Path) -> Reader:
-    if reader := _BY_SUFFIX.get(path.suffix.lower()):
+    suffix = Path(path.name.lower().removesuffix(GZIP)).suffix
+    if reader := _BY_SUFFIX.get(suffix):
         return reader
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        lines = file.read(MAX_TEXT_LENGTH).lstrip().split("\n")
-    if lines == [""]:
+    with TextFile(path).open() as file:
+        start = file.read(MAX_TEXT_LENGTH).lstrip()
+    if not start:
         raise ValueError(f"{path} is empty.")
+    lines = re.split("[\r\n]+", start)
     # A line with no labels could be ASQP or DMASTE.
     first = next((line for line in lines if "####[]" not in line), lines[0])
     found = (r for pattern, r in _BY_FIRST_LINE.items() if re.search(pattern, first))

@@ -2,25 +2,25 @@
 
 import math
 import re
-from collections import defaultdict
 from itertools import chain
 from pathlib import Path
 from reprlib import repr as short
 from typing import Any
 
-from ..records import Item, Record
+from ..analysis.formulas import unescape
+from ..records import Item
+from .gathering import Gatherer
 from .labels import (
     LabelledFile,
-    Notes,
-    check_text,
+    Problems,
+    cuts_word,
     find_span,
-    linked_record,
     make_span,
-    read_category,
     read_polarity,
+    whole_words,
 )
-from .spacing import respace
-from .tables import Row, Table, read_table
+from .tables import Row, Table, kind_of, read_table
+from .utf16 import to_code_points
 
 Cells = dict[str, str]
 
@@ -30,6 +30,8 @@ COLUMNS = {
     "term": ("term", "aspect term", "target", "span", "aspect"),
     "term_start": ("term start", "start", "from"),
     "term_end": ("term end", "end", "to"),
+    "ordinal": ("ordinal",),
+    "topic": ("topic",),
     "category": ("category", "aspect category"),
     "entity": ("entity",),
     "attribute": ("attribute",),
@@ -39,35 +41,32 @@ COLUMNS = {
 }
 # How R, pandas and people write an empty cell.
 _GAPS = {"NA", "N/A", "n/a", "NaN", "NULL"}
-_MAX_PROBLEMS = 20
+_SIDES = ("term", "opinion")
+# The polarity of a topic that its text does not speak of.
+NOT_MENTIONED = "not mentioned"
 
 
 def read_label_table(path: Path) -> LabelledFile:
     table = read_table(path, expect=list(chain(*COLUMNS.values())))
     columns = _find_columns(table)
-    rows = [(row, _cells(row, columns)) for row in table]
+    # In a CSV file, `sample` puts an apostrophe before what looks like a formula.
+    is_escaped = kind_of(path) == "csv"
+    rows = [(row, _cells(row, columns, is_escaped)) for row in table]
     signed = any(cells["polarity"] == "-1" for _, cells in rows)
-    result = LabelledFile()
-    texts: dict[str, str] = {}
-    links: dict[str, list[Item]] = defaultdict(list)
-    spellings: dict[str, str] = {}
-    problems = []
-    for row, cells in rows:
-        try:
-            if row.error:
-                raise ValueError(row.error)
-            if any(cell.strip() for cell in cells.values()):
-                # A stray space must not part a row from the others of its text.
-                own = check_text(cells["text"])
-                text = texts.setdefault(" ".join(own.split()), own)
-                links[text] += _links(cells, text, signed, spellings)
-        except ValueError as error:
-            problems.append(f"{path}, row {row.number}: {error}")
-    if problems:
-        more = len(problems) - _MAX_PROBLEMS
-        problems[_MAX_PROBLEMS:] = [f"and {more:,} more rows."] if more > 0 else []
-        raise ValueError("\n".join(problems))
-    result.records = _records(links, result.notes)
+    result, gatherer = LabelledFile(), Gatherer()
+    spans = [{side: _given_span(cells, side) for side in _SIDES} for _, cells in rows]
+    to_code_points(
+        [(cells["text"], list(own.values())) for (_, cells), own in zip(rows, spans)],
+        result.notes,
+    )
+    with Problems(path) as problems:
+        for (row, cells), own in zip(rows, spans):
+            with problems.at(f"row {row.number}"):
+                if row.error:
+                    raise ValueError(row.error)
+                if any(cell.strip() for cell in cells.values()):
+                    _add_row(gatherer, cells, own, signed)
+    result.records = gatherer.records(result.notes)
     return result
 
 
@@ -79,18 +78,21 @@ def _find_columns(table: Table) -> dict[str, str | None]:
             "results, run `analyze` with a .jsonl output and correct that."
         )
     columns = {key: table.find(*names) for key, names in COLUMNS.items()}
-    about = any(columns[key] for key in ("term", "term_start", "category", "entity"))
+    subjects = ("term", "term_start", "topic", "category", "entity")
+    about = any(columns[key] for key in subjects)
     if not (columns["text"] and columns["polarity"] and about):
         raise ValueError(
             f"{table.name} is in no labelled format that can be read. A table needs "
-            "the columns text, polarity, and term or category. "
+            "the columns text, polarity, and term, topic or category. "
             f"It has: {', '.join(map(short, table.columns[:20]))}."
         )
     return columns
 
 
-def _cells(row: Row, columns: dict[str, str | None]) -> Cells:
+def _cells(row: Row, columns: dict[str, str | None], is_escaped: bool) -> Cells:
     cells = {key: _string(row.cells.get(name or "")) for key, name in columns.items()}
+    if is_escaped:
+        cells = {key: unescape(cell) for key, cell in cells.items()}
     text = cells.pop("text")
     # SemEval's implicit target, whose offsets mean nothing.
     if cells["term"] == "NULL":
@@ -108,73 +110,74 @@ def _string(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _links(
-    cells: Cells, text: str, signed: bool, spellings: dict[str, str]
-) -> list[Item]:
-    """The row's label, placed in `text`, or none if the row has only a text."""
-    if not any(cell for key, cell in cells.items() if key != "text"):
-        return []
-    spans = {key: _span(cells, key) for key in ("term", "opinion")}
-    if text != cells["text"]:
-        spans = {k: s and respace(s, cells["text"], text) for k, s in spans.items()}
-    link = spans | _category(cells, spellings)
-    if not any(link.values()):
-        raise ValueError("the polarity is about nothing. Add a term or a category.")
-    return [link | {"polarity": read_polarity(cells["polarity"], signed=signed)}]
+def _add_row(
+    gatherer: Gatherer, cells: Cells, given: dict[str, Item], signed: bool
+) -> None:
+    text, topic = cells["text"], cells["topic"]
+    gatherer.add_text(text)
+    term = _span(text, given["term"], "term", cells["ordinal"])
+    opinion = _span(text, given["opinion"], "opinion")
+    category = cells["category"] or cells["entity"]
+    if cells["attribute"] and "#" not in category:
+        category += f"#{cells['attribute']}"
+    is_link = bool(term or opinion or category)
+    if not (is_link or topic):
+        if cells["polarity"].lower() not in ("", NOT_MENTIONED):
+            raise ValueError(
+                "the polarity is about nothing. Add a term, a topic or a category."
+            )
+        return
+    polarity = read_polarity(cells["polarity"], signed=signed)
+    if is_link:
+        if topic and polarity == NOT_MENTIONED:
+            raise ValueError(f"only a topic on its own can be {NOT_MENTIONED!r}.")
+        gatherer.add_link(text, polarity, term=term, opinion=opinion, category=category)
+    if topic:
+        gatherer.add_topic(text, topic, None if polarity == NOT_MENTIONED else polarity)
 
 
-def _span(cells: Cells, key: str) -> Item | None:
-    words = cells[key]
-    start, end = (_offset(cells[f"{key}_{edge}"]) for edge in ("start", "end"))
-    if not (words or start or end):
-        return None
-    if start is None and end is None:
-        return find_span(cells["text"], words)
-    if start is None or (end is None and not words):
-        raise ValueError(f"the {key} has only one offset. Give both or neither.")
-    end = start + len(words) if end is None else end
-    return make_span(cells["text"], start, end, words or None)
+def _given_span(cells: Cells, side: str) -> Item:
+    """The words and offsets of a row's term or opinion, still unchecked."""
+    words = cells[side]
+    start, end = (_number(cells[f"{side}_{edge}"]) for edge in ("start", "end"))
+    if isinstance(start, int) and end == "" and words:
+        end = start + len(words)
+    return {"start": start, "end": end, "text": words}
 
 
-def _offset(cell: str) -> int | None:
-    if not cell:
-        return None
-    if match := re.fullmatch(r"(\d{1,9})(?:[.,]00?)?", cell):
-        return int(match[1])
-    raise ValueError(f"the offset {short(cell)} is not a whole number.")
+def _number(cell: str) -> int | str:
+    """The whole number in a cell, or else the cell."""
+    match = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?", cell)
+    return int(match[1]) if match else cell
 
 
-def _category(cells: Cells, spellings: dict[str, str]) -> Item:
-    """`Food` and `food ` are one name, spelt as it first was."""
-    name = cells["category"] or cells["entity"]
-    if cells["attribute"] and "#" not in name:
-        name += f"#{cells['attribute']}"
-    fields = read_category(name)
-    return {
-        key: part and spellings.setdefault(part.casefold(), part)
-        for key, part in fields.items()
-    }
+def _span(text: str, given: Item, side: str, ordinal: str = "") -> Item | None:
+    start, end, words = given["start"], given["end"], given["text"]
+    for offset in (start, end):
+        if isinstance(offset, str) and offset:
+            raise ValueError(f"the offset {short(offset)} is not a whole number.")
+    if start == end == "":
+        if words and ordinal:
+            return _nth_span(text, words, ordinal)
+        return find_span(text, words) if words else None
+    if "" in (start, end):
+        raise ValueError(f"the {side} has only one offset. Give both or neither.")
+    return make_span(text, start, end, words or None)
 
 
-def _records(links: dict[str, list[Item]], notes: Notes) -> list[Record]:
-    """A column that is filled anywhere counts as labelled for every text."""
-    every = list(chain(*links.values()))
-    has_words = any(link["opinion"] for link in every)
-    has_pairs = any(link["term"] and link["entity"] for link in every)
-    labelled = {
-        "terms": any(link["term"] for link in every),
-        "triples": any(link["entity"] for link in every),
-        "opinions": has_words or has_pairs,
-    }
-    if not has_words:
-        for link in every:
-            del link["opinion"]
-    keys = [key for key, used in labelled.items() if used]
-    records = []
-    for text, found in links.items():
-        record = linked_record(text, found, keys, notes)
-        if has_pairs and not all(link["entity"] for link in found):
-            record["partial"] = ["triples"]
-            notes["texts that have a label with no category"] += 1
-        records.append(record)
-    return records
+def _nth_span(text: str, words: str, cell: str) -> Item:
+    """SetFit counts exact matches from 0, and those inside other words too."""
+    ordinal = _number(cell)
+    if isinstance(ordinal, str):
+        raise ValueError(f"the ordinal {short(cell)} is not a whole number.")
+    starts = [m.start() for m in re.finditer(f"(?={re.escape(words)})", text)]
+    exact = [(start, start + len(words)) for start in starts[ordinal : ordinal + 1]]
+    clean = [span for span in exact if not any(cuts_word(text, i) for i in span)]
+    # Whoever gives 0 for "price of rice" has counted whole words.
+    spans = clean or whole_words(text, words)[ordinal : ordinal + 1] or exact
+    if not spans:
+        raise ValueError(
+            f"the ordinal is {ordinal}, but {short(words)} is in the text "
+            f"{len(starts)} times. Count from 0."
+        )
+    return make_span(text, *spans[0])

@@ -6,17 +6,29 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from reprlib import repr as short
 from typing import Any
 
 from ..limits import MAX_TEXT_LENGTH
-from ..records import CONFLICT, LABEL_KEYS, Item, Record, category_fields, merge_terms
+from ..records import (
+    CONFLICT,
+    LABEL_KEYS,
+    Item,
+    Offsets,
+    Record,
+    category_fields,
+    merge_terms,
+)
 
 Notes = Counter[str]
 
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese, as ranges for a character class.
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef"
 _ABBREVIATIONS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
+# What a word goes on with. Scripts that are written without spaces have no such edges.
+_LETTER = re.compile(rf"[^\W{UNSPACED}]|[\u0300-\u036f]")
+_MAX_PROBLEMS = 1_000
 _SIGNS = {"1": "positive", "+1": "positive", "-1": "negative", "0": "neutral"}
 
 
@@ -37,6 +49,34 @@ def located(place: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
+
+
+class Problems:
+    """Gathers what is wrong with a file's rows, and raises it all on leaving."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lines: list[str] = []
+        self._count = 0
+
+    def __enter__(self) -> "Problems":
+        return self
+
+    def __exit__(self, kind: type | None, *_: object) -> None:
+        if self._count and kind is None:
+            more = self._count - len(self._lines)
+            rest = [f"and {more:,} more."] if more else []
+            raise ValueError("\n".join(self._lines + rest))
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Note a ValueError with its place, such as "row 3", and go on."""
+        try:
+            yield
+        except ValueError as error:
+            self._count += 1
+            if self._count <= _MAX_PROBLEMS:
+                self._lines.append(f"{self._path}, {place}: {error}")
 
 
 def check_length(length: int) -> None:
@@ -79,6 +119,40 @@ def read_category(name: str) -> Item:
     return category_fields("#".join(parts))
 
 
+def read_topic(name: str) -> Item:
+    """As `read_category`, but a name such as "C#" or "#1 fit" stays whole."""
+    name = name.strip()
+    if re.fullmatch(r"[^#]*[^#\s]#[^#\s][^#]*", name):
+        return category_fields(name)
+    return {"entity": name or None, "attribute": None}
+
+
+def is_offset(value: Any) -> bool:
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
+def read_offset(value: Any) -> int:
+    if is_offset(value):
+        return int(value)
+    raise ValueError(f"`start` and `end` must be whole numbers, not {short(value)}.")
+
+
+def same_words(one: str, other: str) -> bool:
+    """Whether they differ only in case, spacing and how accents are encoded."""
+
+    def fold(words: str) -> list[str]:
+        # Turkish pairs İ with i, and I with ı.
+        words = unicodedata.normalize("NFC", words).replace("İ", "i").replace("ı", "i")
+        return words.lower().split()
+
+    return one == other or fold(one) == fold(other)
+
+
+def cuts_word(text: str, index: int) -> bool:
+    """Whether a span that starts or ends at `index` does so inside a word."""
+    return bool(index and _LETTER.match(text, index - 1) and _LETTER.match(text, index))
+
+
 def make_span(text: str, start: int, end: int, words: str | None = None) -> Item:
     """Checked offsets, less any white space at the edges. They must hold `words`."""
     if not 0 <= start < end <= len(text) or text[start:end].isspace():
@@ -87,7 +161,7 @@ def make_span(text: str, start: int, end: int, words: str | None = None) -> Item
             "Count from 0, and end after the last character."
         )
     found = text[start:end]
-    if words is not None and found.strip().lower() != words.strip().lower():
+    if words is not None and not same_words(found, words):
         raise ValueError(
             f"offsets {start}-{end} hold {short(found)}, not {short(words)}. "
             "Correct the offsets, or leave them out."
@@ -96,16 +170,25 @@ def make_span(text: str, start: int, end: int, words: str | None = None) -> Item
     return {"start": start, "end": start + len(found.strip())}
 
 
+def whole_words(text: str, words: str) -> list[Offsets]:
+    """Where `words` stand in any letter case, but not "rice" in "price"."""
+    forms = {words, *(unicodedata.normalize(form, words) for form in ("NFC", "NFD"))}
+    spans = set()
+    for form in forms:
+        # The edges are checked apart: `_LETTER` takes milliseconds to compile.
+        pattern = re.compile(r"\s+".join(map(re.escape, form.split())), re.IGNORECASE)
+        position = 0
+        while position < len(text) and (match := pattern.search(text, position)):
+            position = match.start() + 1
+            if not (cuts_word(text, match.start()) or cuts_word(text, match.end())):
+                spans.add(match.span())
+                position = max(position, match.end())
+    return sorted(spans)
+
+
 def find_span(text: str, words: str) -> Item:
-    """The one place where `words` stand in the text, in any letter case."""
-    # Whole words only, so that "rice" is not found in "price". Scripts that are
-    # written without spaces have no such boundaries.
-    letter = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f])"
-    before = rf"(?<!{letter})" if re.match(letter, words[0]) else ""
-    after = rf"(?!{letter})" if re.match(letter, words[-1]) else ""
-    forms = [words, *(unicodedata.normalize(form, words) for form in ("NFC", "NFD"))]
-    pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
-    spans = [m.span() for m in re.finditer(f"{before}(?:{pattern}){after}", text, re.I)]
+    """The one place where `words` stand in the text."""
+    spans = whole_words(text, words)
     if not spans:
         raise ValueError(
             f"{short(words)} is not in the text as whole words. "

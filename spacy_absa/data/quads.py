@@ -13,9 +13,9 @@ from ..records import Item, Offsets
 from .labels import (
     LabelledFile,
     Notes,
+    Problems,
     check_length,
     linked_record,
-    located,
     make_span,
     read_category,
     read_polarity,
@@ -50,14 +50,15 @@ def _read(
     keys: tuple[str, ...],
 ) -> LabelledFile:
     result = LabelledFile()
-    for number, line in numbered_lines(path):
-        with located(f"{path}, line {number}"):
-            check_length(len(line))
-            text, found, labels = line.partition(separator)
-            if not found:
-                raise ValueError(f"expected {separator!r} between text and labels.")
-            links = list(read_links(text, labels, result.notes))
-            result.records.append(linked_record(text, links, keys, result.notes))
+    with Problems(path) as problems:
+        for number, line in numbered_lines(path):
+            with problems.at(f"line {number}"):
+                check_length(len(line))
+                text, found, labels = line.partition(separator)
+                if not found:
+                    raise ValueError(f"expected {separator!r} between text and labels.")
+                links = list(read_links(text, labels, result.notes))
+                result.records.append(linked_record(text, links, keys, result.notes))
     return result
 
 

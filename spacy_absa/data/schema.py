@@ -10,6 +10,7 @@ from ..records import FORMAT_VERSION, LABEL_KEYS, Item, Record, check_version
 from .labels import (
     LabelledFile,
     Notes,
+    Problems,
     check_text,
     distinct,
     distinct_terms,
@@ -17,8 +18,12 @@ from .labels import (
     located,
     make_span,
     read_category,
+    read_offset,
     read_polarity,
+    read_topic,
 )
+from .rows import Row
+from .utf16 import to_code_points
 
 _RECORD_KEYS = {"text", "partial", "queries", "id", "meta", "error", "version"}
 _SPAN_KEYS = {"start", "end", "text"}
@@ -27,18 +32,49 @@ _PREDICTED_KEYS = {"score", "evidence", "queried", "forced", "mention"}
 
 
 def read_records(path: Path, rows: Iterable[tuple[str, Record]]) -> LabelledFile:
-    """Check each record. It comes with its place in the file, such as "line 3"."""
+    """Check each record. It comes with its place in the file, such as "Doc 3"."""
     result = LabelledFile()
-    for place, raw in rows:
-        raw = {str(key).strip().lower(): value for key, value in raw.items()}
-        # `analyze` keeps a row for each empty text and each that it could not read.
-        unusable = raw.get("error") or not str(raw.get("text") or "").strip()
-        if unusable and not any(raw.get(key) for key in LABEL_KEYS):
-            result.notes["unlabelled rows with no text or an `error`, left out"] += 1
-            continue
-        with located(f"{path}, {place}"):
-            result.records.append(_record(raw, result.notes))
+    with Problems(path) as problems:
+        for place, raw in rows:
+            with problems.at(place):
+                _add(result, _lower_keys(raw))
     return result
+
+
+def read_json_records(path: Path, rows: list[Row], unit: str) -> LabelledFile:
+    """As `read_records`, for what other programs may have written. `unit` is what
+    the rows' numbers count."""
+    result = LabelledFile()
+    records = [_lower_keys(row.cells) for row in rows]
+    to_code_points([(r.get("text"), _spans(r)) for r in records], result.notes)
+    with Problems(path) as problems:
+        for row, raw in zip(rows, records):
+            with problems.at(f"{unit} {row.number}"):
+                if row.error:
+                    raise ValueError(row.error)
+                _add(result, raw)
+    return result
+
+
+def _lower_keys(raw: Record) -> Record:
+    return {str(key).strip().lower(): value for key, value in raw.items()}
+
+
+def _spans(raw: Record) -> list[Item]:
+    """Whatever may have offsets, in a record that has not been checked."""
+    lists = [raw[key] for key in LABEL_KEYS if isinstance(raw.get(key), list)]
+    items = [item for items in lists for item in items if isinstance(item, dict)]
+    sides = [item.get(side) for item in items for side in ("term", "opinion")]
+    return items + [side for side in sides if isinstance(side, dict)]
+
+
+def _add(result: LabelledFile, raw: Record) -> None:
+    # `analyze` keeps a row for each empty text and each that it could not read.
+    unusable = raw.get("error") or not str(raw.get("text") or "").strip()
+    if unusable and not any(raw.get(key) for key in LABEL_KEYS):
+        result.notes["unlabelled rows with no text or an `error`, left out"] += 1
+    else:
+        result.records.append(_record(raw, result.notes))
 
 
 def _record(raw: Record, notes: Notes) -> Record:
@@ -91,22 +127,16 @@ def _span(text: str, item: Item) -> Item:
     start, end, words = item.get("start"), item.get("end"), _string(item, "text")
     if words and start is None and end is None:
         return find_span(text, words)
-    return make_span(text, _offset(start), _offset(end), words)
+    return make_span(text, read_offset(start), read_offset(end), words)
 
 
-def _offset(value: Any) -> int:
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return int(value)
-    raise ValueError(f"`start` and `end` must be whole numbers, not {short(value)}.")
-
-
-def _category(item: Item, *, required: bool) -> Item:
+def _category(item: Item, read_name: Callable[[str], Item], *, required: bool) -> Item:
     entity, attribute, name = (
         _string(item, key) or "" for key in ("entity", "attribute", "category")
     )
     joined = f"{entity}#{attribute}" if attribute else entity
-    fields = read_category(name or joined)
-    if joined and fields != read_category(joined):
+    fields = read_name(name or joined)
+    if joined and fields != read_name(joined):
         raise ValueError("`category` disagrees with `entity` and `attribute`.")
     if required and not fields["entity"]:
         raise ValueError("`entity` is missing.")
@@ -124,11 +154,11 @@ def _term(text: str, item: Any) -> Item:
     return term | {"polarity_only": True} if item.get("polarity_only") else term
 
 
-def _triple(text: str, item: Any, *, nullable: bool = False) -> Item:
+def _triple(text: str, item: Any, *, topic: bool = False) -> Item:
     _check_keys(item, _SPAN_KEYS | _CATEGORY_KEYS | {"polarity"})
-    unmentioned = nullable and item.get("polarity", "") is None
+    unmentioned = topic and item.get("polarity", "") is None
     polarity = None if unmentioned else read_polarity(item.get("polarity"))
-    category = _category(item, required=True)
+    category = _category(item, read_topic if topic else read_category, required=True)
     return category | {"polarity": polarity} | _sentence(text, item)
 
 
@@ -142,13 +172,13 @@ def _opinion(text: str, item: Any) -> Item:
         elif key in item:
             spans[key] = None
     polarity = read_polarity(item.get("polarity"))
-    category = _category(item, required=False)
+    category = _category(item, read_category, required=False)
     return spans | category | {"polarity": polarity} | _sentence(text, item)
 
 
 _ITEM_READERS: dict[str, Callable[[str, Any], Item]] = {
     "terms": _term,
     "triples": _triple,
-    "categories": partial(_triple, nullable=True),
+    "categories": partial(_triple, topic=True),
     "opinions": _opinion,
 }

@@ -39,3 +39,16 @@ def test_describe():
         "Terms of use:",
         "- MIT.",
     ]
+
+
+def test_thousands_of_topics_take_a_screen():
+    def about(n):
+        found = {"entity": f"topic {n}", "attribute": None, "polarity": "positive"}
+        absent = {"entity": "refunds", "attribute": None, "polarity": None}
+        return {"text": f"Text {n}", "categories": [found, absent]}
+
+    splits = {"train": [about(n) for n in range(3000)]}
+    text = describe(Dataset("x", "en", "sentence", ("absa_categories",), "", splits))
+    assert len(text.splitlines()) < 70
+    assert "  and 2,961 more    2,960" in text
+    assert "examples: refunds (0), topic 0 (1)" in text

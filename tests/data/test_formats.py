@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,12 @@ def test_json_lines_with_one_label_each_are_a_table(column, tmp_path):
     path.write_text(f'{{"text": "Hot tea", "term": "tea", "{column}": "pos"}}')
     term = {"start": 4, "end": 7, "polarity": "positive"}
     assert labelled_texts(path) == [{"text": "Hot tea", "terms": [term]}]
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "asqp.txt", "label-studio.json"])
+def test_gzipped_and_utf16_files_read_the_same(samples, name, tmp_path):
+    copy = tmp_path / f"{name}.gz"
+    copy.write_bytes(
+        gzip.compress((samples / name).read_text("utf-8").encode("utf-16"))
+    )
+    assert labelled_texts(copy) == labelled_texts(samples / name)

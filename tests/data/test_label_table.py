@@ -115,3 +115,42 @@ def test_every_bad_row_is_reported_and_none_is_guessed(read_csv):
 def test_missing_columns_are_named(read_csv):
     with pytest.raises(ValueError, match="needs the columns.*It has: 'text', 'stars'"):
         read_csv("text,stars", "Good,5")
+
+
+@pytest.mark.parametrize(
+    "text, span, ordinal, start",
+    [
+        ("Tea or tea or tea", "tea", 1, 14),
+        ("The price of rice and rice", "rice", 1, 13),
+        ("The price of rice", "rice", 0, 13),
+        ("Tea is good", "tea", 0, 0),
+        ("Good pizzas", "pizza", 0, 5),
+    ],
+)
+def test_setfit_ordinals(read_csv, text, span, ordinal, start):
+    (record,) = read_csv("text,span,label,ordinal", f"{text},{span},positive,{ordinal}")
+    assert record["terms"][0]["start"] == start
+
+
+def test_an_ordinal_past_the_last_match_is_refused(read_csv):
+    with pytest.raises(ValueError, match="row 2: the ordinal is 2, but 'tea' is in"):
+        read_csv("text,span,label,ordinal", "tea or tea,tea,positive,2")
+
+
+def test_topics_are_complete_for_the_names_in_the_file(read_csv, in_words):
+    both, neither = read_csv(
+        "text,topic,term,polarity",
+        "Snug and quick,#1 fit,,positive",
+        "Snug and quick,C#,quick,positive",
+        "Hello,c#,,Not mentioned",
+        "Hello,refunds,,not mentioned",
+    )
+    assert in_words(both, "terms") == [("quick", "positive")]
+    assert in_words(both, "categories") == [
+        ("#1 fit", "positive"),
+        ("C#", "positive"),
+        ("refunds", None),
+    ]
+    assert [item["polarity"] for item in neither["categories"]] == [None] * 3
+    assert both["partial"] == neither["partial"] == ["categories"]
+    assert "triples" not in both

@@ -79,3 +79,13 @@ def test_an_unknown_key_is_reported(read_dicts):
 def test_bad_records_are_refused(read_dicts, fields, message):
     with pytest.raises(ValueError, match=f"x.jsonl, line 2: .*{message}"):
         read_dicts({"text": TEXT, "terms": []}, {"text": TEXT, **fields})
+
+
+@pytest.mark.parametrize("key", ["category", "entity"])
+@pytest.mark.parametrize("name", ["C#", "#1 fit", "C# support", "room #2", "F# or C#"])
+def test_a_topic_keeps_its_signs(read_dicts, key, name):
+    topic = {key: name, "polarity": "positive"}
+    (record,) = read_dicts({"text": TEXT, "categories": [topic]}).records
+    assert record["categories"] == [
+        {"entity": name, "attribute": None, "polarity": "positive"}
+    ]

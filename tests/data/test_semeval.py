@@ -69,3 +69,27 @@ def test_entities_are_not_expanded(read_content):
     doctype = f'<!DOCTYPE sentences [<!ENTITY e0 "ha">{entities}]>'
     with pytest.raises(ValueError, match="declares XML entities"):
         read_content(doctype + sentence("", "&e9;"))
+
+
+def test_sentences_with_no_text_are_left_out(read_content):
+    label = "<Opinion target='thé' category='A#B' polarity='positive' from='4' to='7'/>"
+    empty = sentence(label, "")
+    read = read_content(f"<r>{empty}{sentence(label, 'Bon thé.')}</r>")
+    assert [record["text"] for record in read.records] == ["Bon thé."]
+    assert +read.notes == {"<sentence> elements with no text, left out": 1}
+    with pytest.raises(ValueError, match="every <text> is empty.*downloader"):
+        read_content(empty)
+
+
+@pytest.mark.parametrize("start, end", [(7, 13), (9, 15), (8, 15), (8, 13), (9, 14)])
+def test_an_offset_that_is_one_out_is_corrected(read_content, start, end):
+    label = f"<Opinion target='servis' polarity='positive' from='{start}' to='{end}'/>"
+    read = read_content(sentence(label, "Çok iyi servis"))
+    assert read.records[0]["terms"] == [{"start": 8, "end": 14, "polarity": "positive"}]
+    assert +read.notes == {"offsets that were one out from their target, corrected": 1}
+
+
+def test_an_offset_that_could_be_out_either_way_is_refused(read_content):
+    label = "<Opinion target='好' polarity='positive' from='1' to='2'/>"
+    with pytest.raises(ValueError, match="offsets 1-2 hold '不'"):
+        read_content(sentence(label, "好不好"))
