@@ -12,6 +12,7 @@ from . import (  # noqa: F401
     evaluate,
     optimize,
     report,
+    sample,
     topics,
     train,
 )

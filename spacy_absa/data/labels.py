@@ -116,7 +116,7 @@ def read_category(name: str) -> Item:
     parts = [" ".join(part.split()) for part in name.split("#", 1)]
     if not all(map(str.isprintable, parts)) or (any(parts) and not parts[0]):
         raise ValueError(f"{short(name)} is not a category like FOOD or FOOD#QUALITY.")
-    return category_fields("#".join(parts))
+    return category_fields("#".join(filter(None, parts)))
 
 
 def read_topic(name: str) -> Item:
