@@ -93,18 +93,10 @@ def guess_columns(table: Table, sample: Sample) -> list[TextColumn]:
         for column in wordy
         if column_key(column) == column_key(name) and _varies(sample[column])
     ]
-    if not bodies and not sided:
-        prose = prose_columns(sample)
-        bodies = [c for c in prose if c not in titles] or prose
-        if len(bodies) == 1 and not _is_sure_name(table, bodies[0]):
-            raise ValueError(
-                f"It is not clear whether {table.name} begins with a header or a "
-                f"review. {_listing(table)} Name one with --text-column, or add "
-                "--no-header."
-            )
-        if not table.questions:
-            hinted = [c for c in bodies if _REVIEW_WORD.search(c.lower())]
-            bodies = hinted or bodies
+    if not bodies:
+        taken = [*titles, *(column.name for column in sided)]
+        has_sides = any(_filled(sample[column.name]) for column in sided)
+        bodies = _unnamed_bodies(table, sample, taken, has_sides)
     if len(bodies) > 1 or not (bodies or sided):
         raise ValueError(
             f"It is not clear which column of {table.name} holds the text. "
@@ -127,8 +119,22 @@ def _named_bodies(table: Table, wordy: list[str]) -> list[str]:
     return [column for name in BODY_NAMES if (column := table.find(name)) in wordy]
 
 
-def _is_sure_name(table: Table, column: str) -> bool:
-    return table.has_sure_names or column.endswith(("?", ":"))
+def _unnamed_bodies(
+    table: Table, sample: Sample, taken: list[str], has_sides: bool
+) -> list[str]:
+    """Columns of sentences. Beside pros and cons, only one whose name gives a hint."""
+    prose = prose_columns(sample)
+    others = [column for column in prose if column not in taken]
+    hinted = [column for column in others if _REVIEW_WORD.search(column.lower())]
+    if has_sides:
+        return hinted if len(hinted) == 1 else []
+    bodies = hinted or others or prose
+    if len(bodies) == 1 and not (table.has_sure_names or bodies[0].endswith("?")):
+        raise ValueError(
+            f"It is not clear whether {table.name} begins with a header or a review. "
+            f"{_listing(table)} Name one with --text-column, or add --no-header."
+        )
+    return bodies
 
 
 def _is_reply(column: str) -> bool:

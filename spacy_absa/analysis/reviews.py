@@ -69,7 +69,9 @@ def read_reviews(
     if unknown := options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"There is no option {', '.join(sorted(unknown))}.")
     source, told = Path(source), set()
-    expect = [name for name, _ in _asked(options)] or [*BODY_NAMES, "pros", "cons"]
+    # A column's number is no name: a rating in the first row would pass for a header.
+    named = [name for name, _ in _asked(options) if not name.isdecimal()]
+    expect = named or [*BODY_NAMES, "pros", "cons"]
     for path in input_files(source):
         table = read_table(path, expect=expect, **options)  # type: ignore[misc]
         layout = find_layout(table, options)

@@ -68,6 +68,8 @@ def chosen(tmp_path, content, **options):
         ("n,who,avis\n1,Blue Lagoon,Très bon\n2,Red Lion,Trop cher", "'avis'."),
         ("n,评论\n1,好吃但是太贵了", "'评论'."),
         ("n,said,owner reply\n1,Good tea,Thank you", "'said'."),
+        ("n,said,dislikes\n1,Good tea,", "'said', 'dislikes' (as cons)."),
+        ("full review,cons\nGood tea,Soup", "'full review', 'cons' (as cons)."),
         ("2,Good tea\n1,Cold soup", "'column 2'."),
         ("body,title\nGood tea,Fine\nCold,Bad", "'title', 'body'."),
         ("body,title\nGood tea,Kettle\nCold,Kettle", "'body'."),
@@ -138,3 +140,8 @@ def test_nested_fields_are_named_with_dots(tmp_path):
         Review(7, "Tea", {"by": {"town": "Hue"}}, None),
         Review(2, "", {"r": None}, None),
     ]
+
+
+def test_a_columns_number_is_not_looked_for_as_a_header(tmp_path):
+    found = reviews(tmp_path, "2,Good tea\n1,Cold soup\n", text_column="2")
+    assert [review.text for review in found] == ["Good tea", "Cold soup"]
