@@ -13,6 +13,7 @@ directories: [corpus, training, metrics, packages]
 
 workflows:
   train: [convert, fit, evaluate]
+  ready-made: [en, en-fast, xx]
 
 commands:
   - name: convert
@@ -46,3 +47,35 @@ commands:
       - python scripts/package.py ${vars.corpus} ${vars.version}
     deps:
       - training/${vars.corpus}/model-best
+
+  - name: en
+    help: Build the ready-made English pipeline, and put it in the package.
+    script:
+      - python scripts/ready_made.py mix en
+      - python -m spacy_absa train corpus/en --config en --gpu-id ${vars.gpu_id} --output training/en
+      - python scripts/ready_made.py ship en --rank 24
+
+  - name: en-fast
+    help: Train a small encoder as `en` was, and then distil `en` into it.
+    script:
+      - python scripts/ready_made.py mix en
+      - >-
+        python -m spacy_absa train corpus/en --config en --gpu-id ${vars.gpu_id}
+        --encoder sentence-transformers/all-MiniLM-L6-v2
+        --components.absa_transformer.model.adapter_rank 64
+        --training.optimizer.encoder_learn_rate 0.001
+        --output training/en-small
+      - python scripts/ready_made.py teach training/en-small/model-best en-fast --rank 48
+      - python scripts/ready_made.py ship en-fast --rank 112
+
+  - name: xx
+    help: Build the ready-made pipeline for other and mixed languages.
+    script:
+      - python scripts/ready_made.py mix xx
+      - >-
+        python -m spacy_absa train corpus/xx --config en --gpu-id ${vars.gpu_id}
+        --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+        --components.absa_transformer.model.adapter_rank 48
+        --training.optimizer.encoder_learn_rate 0.0008
+        --output training/xx
+      - python scripts/ready_made.py ship xx --rank 48

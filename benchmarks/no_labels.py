@@ -8,6 +8,7 @@ SPACY_ABSA_DATA must name a folder that holds `unseen/`. See docs/benchmarks.md.
 import argparse
 import json
 import os
+import re
 from pathlib import Path
 from statistics import fmean
 
@@ -21,6 +22,7 @@ from spacy_absa.records import CONFLICT, category_name, offsets
 from spacy_absa.training.evaluation import evaluate
 
 UNSEEN = Path(os.environ.get("SPACY_ABSA_DATA", "."), "unseen")
+TOPICS = srsly.read_json(UNSEEN / "topics.json")
 TOPIC_SETS = ("restaurants", "laptops", "hotels", "phones", "books", "clothing")
 TERM_SETS = ("restaurants", "laptop-terms", "hotels", "books", "clothing")
 SEMEVAL_2014 = ("restaurants", "laptop-terms")
@@ -52,11 +54,28 @@ def topic_f1(records, predictions):
     return f1(*({x for x in side if x[:2] not in undecided} for side in (gold, found)))
 
 
+def read_translated_phones(lang, split):
+    """M-ABSA's phone reviews, with their categories mapped as `phones` is."""
+    records = []
+    path = UNSEEN.parent / "m-absa" / "phone" / lang / f"{split}.txt"
+    for line in path.read_text("utf-8").splitlines():
+        text, _, labels = line.rpartition("####")
+        # Some lines are not valid Python literals.
+        found = re.findall(r"'([^',]+#[^',]+)', *'(\w+)'", labels)
+        items = [
+            {"entity": topic, "polarity": polarity}
+            for category, polarity in found
+            for topic, pattern in TOPICS["phones"].items()
+            if re.fullmatch(pattern, category.lower())
+        ]
+        records.append({"text": text, "categories": items})
+    return records
+
+
 def score_topics(nlp, sets):
-    topics = srsly.read_json(UNSEEN / "topics.json")
     scores = {}
     for name, records in sets.items():
-        nlp.get_pipe("absa_categories").set_topics(list(topics[name]))
+        nlp.get_pipe("absa_categories").set_topics(list(TOPICS[name.partition("/")[0]]))
         docs = nlp.pipe(record["text"] for record in records)
         scores[name] = topic_f1(records, [doc._.absa for doc in docs])
     return {**scores, "mean": fmean(scores.values())}
@@ -139,6 +158,11 @@ def main():
         **score_terms(nlp, args.split),
         "false_alarms": false_alarms(nlp, args.split),
     }
+    if nlp.lang == "xx":
+        sets = read_sets(["restaurants-es"], args.split)
+        for lang in ("vi", "zh"):
+            sets[f"phones/{lang}"] = read_translated_phones(lang, args.split)
+        results["topic_f1_in_other_languages"] = score_topics(nlp, sets)
     if args.constructions:
         results["constructions"] = score_constructions(nlp, args.constructions)
     results = json.loads(json.dumps(results), parse_float=lambda x: round(float(x), 1))

@@ -1,29 +1,54 @@
-"""The two steps around training that build a ready-made pipeline."""
+"""The steps besides `train` that build a ready-made pipeline. See project.yml."""
 
 from pathlib import Path
 
 import spacy
 import typer
+from thinc.api import fix_random_seed
+from tqdm import tqdm
 
-from spacy_absa.data.datasets import write_dataset
-from spacy_absa.ready_made.mixture import build_mixture
+import spacy_absa
+from spacy_absa.data.datasets import load_dataset, write_dataset
+from spacy_absa.distillation.run import distill
+from spacy_absa.ready_made.mixture import build_mixture, practice_texts
 from spacy_absa.ready_made.weights import pack
+from spacy_absa.training.calibration import calibrate
+from spacy_absa.training.corpus import make_examples
 
 app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def mix(name: str) -> None:
-    """Write the training data to corpus/NAME."""
-    write_dataset(build_mixture(), Path("corpus", name))
+def mix(lang: str) -> None:
+    """Write the training data to corpus/LANG."""
+    write_dataset(build_mixture(lang), Path("corpus", lang))
 
 
 @app.command()
-def ship(name: str) -> None:
+def teach(start: Path, name: str, rank: int = 48, steps: int = 1200) -> None:
+    """Distil `en` into new adapters on START, and save it as training/NAME."""
+    fix_random_seed(0)
+    config = {"components.absa_transformer.model.adapter_rank": rank}
+    teacher, student = spacy_absa.load("en"), spacy.load(start, config=config)
+    with tqdm(total=steps) as bar:
+        distill(teacher, student, practice_texts(), steps, progress=bar.update)
+    calibrate(student, make_examples(student, load_dataset("corpus/en").splits["dev"]))
+    Path("training", name).mkdir(parents=True, exist_ok=True)
+    student.to_disk(Path("training", name, "model-best"))
+
+
+@app.command()
+def ship(name: str, rank: int = typer.Option()) -> None:
     """Put the adapters and heads of training/NAME into the package."""
     nlp = spacy.load(Path("training", name, "model-best"))
-    nlp.meta |= {"name": "absa", "license": "MIT", "absa_languages": ["en"]}
-    pack(nlp, Path("assets", "pipelines", name))
+    nlp.get_pipe("absa_categories").cfg.pop("topics", None)
+    nlp.meta |= {
+        "name": "absa",
+        "version": "0.1.0",
+        "description": f"The ready-made pipeline {name} of spacy-absa.",
+        "license": "MIT",
+    }
+    pack(nlp, Path("assets", "pipelines", name), rank)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,12 @@ _RUN_ON = (
     r"(?<=[^\W\d]{2})[;:](?=\w)",
     r"(?<=\w)[.,!?]+(?=[<\\])",
 )
+# For mixed languages: each character of a script with no spaces, and an elided article.
+_UNSPACED = r"[\u0e01-\u0e30\u0e40-\u0e46\u3000-\u9fff\uff00-\uffef]"
+_MIXED = (
+    rf"(?={_UNSPACED})|(?<=[\u3000-\u9fff\uff00-\uffef])",
+    r"(?<=\b[LlDd]['’])(?=\w)|(?<=(?:ll|qu|un)['’])(?=[aeiouhAEIOUHéè])",
+)
 # spaCy takes any "pasta.service" for an address.
 _ADDRESS = re.compile(r"(?i)(?:https?://|www\.)\w|[\w.@-]+\.(?:com|org|net|uk)(?:/|$)")
 
@@ -57,6 +63,7 @@ def _create_tokenizer(nlp: Language) -> Tokenizer:
     infixes = [
         *_DEBRIS,
         *_RUN_ON,
+        *(_MIXED if nlp.lang == "xx" else ()),
         _AFTER_ACCENT + r"[,/-](?=\w)",
         *(rules.infixes or ()),
     ]

@@ -132,6 +132,9 @@ _DMASTE = {
     "dev": [f"dmaste/{domain}/dev.txt" for domain in _DMASTE_ALL],
     "test": [f"dmaste/{domain}/test.txt" for domain in _DMASTE_ALL],
 }
+_EVERYDAY_TERMS = (
+    "The everyday corpus of spacy-absa, model-written and model-labelled. MIT."
+)
 _MAMS_TERMS = "MAMS, by Jiang, Chen, Xu, Ao and Yang (2019). Apache-2.0."
 _DMASTE_TERMS = "DMASTE, by Xu, Yang, Wu, Chen, Zhao and Dai (2023). MIT."
 _ASQP = "ASQP, by Zhang, Deng, Li, Yuan, Bing and Lam (2021), built on SemEval"
@@ -146,7 +149,13 @@ CORPORA = {
     "everyday": Corpus(
         {"train": _bundled("everyday")},
         (TERM, TRIPLES, OPINIONS),
-        "The everyday corpus of spacy-absa, model-written and model-labelled. MIT.",
+        _EVERYDAY_TERMS,
+    ),
+    "everyday-xx": Corpus(
+        {"train": _bundled("everyday/languages")},
+        (TERM, TRIPLES, OPINIONS),
+        _EVERYDAY_TERMS,
+        lang="xx",
     ),
     "general": Corpus(
         {split: paths + _DMASTE[split] for split, paths in _mams("ATSA").items()},

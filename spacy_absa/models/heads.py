@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from ..nn.categories import CategoryNetwork
 from ..nn.dqn import DQN, Reward
+from ..nn.imitation import Consultation, Imitation, beliefs, imitation_loss
 from ..nn.linker import Linker
 from ..nn.network import Labels, Network
 from ..nn.reasoner import Attention
@@ -184,9 +185,15 @@ def _forward(model: Head, X: tuple[Batch, Any], is_train: bool) -> tuple[Any, Ca
             tokens = vectors[tensor(batch.token_indices)]
         # Encoders differ in scale; the networks' settings should not have to.
         tokens = functional.layer_norm(tokens, tokens.shape[1:])
+        network = shim.network(is_train)
+        if isinstance(task, Consultation):
+            return beliefs(network, tokens, task.lesson), lambda _: []
         if not is_train:
-            return shim.network(is_train).predict(tokens, task), lambda _: []
-        loss, figures = shim.network(is_train).loss(tokens, task)
+            return network.predict(tokens, task), lambda _: []
+        if isinstance(task, Imitation):
+            loss, figures = imitation_loss(network, tokens, task)
+        else:
+            loss, figures = network.loss(tokens, task)
         loss = loss / len(batch.docs)
 
     def backprop(_: Any) -> list:

@@ -13,6 +13,7 @@ from torch.nn import functional
 # Training has thousands of names, and encoding a batch's own afresh would double
 # the cost of a step. So each step renews only this many, the oldest first.
 N_RENEWED = 16
+MAX_ALONE = 100
 MAX_NAMES = 20_000
 
 
@@ -28,13 +29,17 @@ class NameVectors:
         revision = encoder.attrs.get("revision")
         is_usable = revision == self._revision and len(self._exact) < MAX_NAMES
         known = self._exact if is_usable else {}
-        # One at a time: padding to a neighbour would move the last digits.
-        new = {name: _encode(encoder, [name])[0] for name in names if name not in known}
-        self._exact = known = known | new
+        new = [name for name in names if name not in known]
+        # One at a time while that is quick, as a batch's padding moves the last digits.
+        groups = [new] if len(new) > MAX_ALONE else [[name] for name in new]
+        vectors = [vector for group in groups for vector in _encode(encoder, group)]
+        self._exact = known = known | dict(zip(new, vectors))
         self._revision = revision
         return torch.stack([known[name] for name in names])
 
     def for_training(self, encoder: Model, names: list[str]) -> Tensor:
+        if self._revision and self._revision == encoder.attrs.get("revision"):
+            return self.for_prediction(encoder, names)  # the encoder stands still
         self._exact = {}
         wanted = set(names)
         oldest = islice((name for name in self._recent if name in wanted), N_RENEWED)

@@ -17,6 +17,7 @@ from ..models.encoder import segmenter_of
 from ..models.heads import Head
 from ..models.listener import Listener, encoder_of
 from ..nn.calibration import Calibration
+from ..nn.imitation import Belief, Consultation, Imitation
 from ..nn.network import Labels
 from ..records import CONFLICT, Item, Record, category_name
 from ..text.segmenter import Segmenter
@@ -239,7 +240,10 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         drop: float = 0.0,
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
+        beliefs: list[Belief] | None = None,
     ) -> dict[str, float]:
+        """It also learns any `beliefs`, which a head with the same labels has of these
+        examples."""
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
@@ -252,12 +256,23 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
             set_dropout_rate(self.model, drop)
             with on_device_of(self.model):
                 lesson = self._make_lesson(batch, _gold(examples))
+                if beliefs is not None:
+                    lesson = Imitation(lesson, beliefs)
                 self.figures, backprop = self.model.begin_update((batch, lesson))
                 backprop(None)
             losses[self.name] += self.figures.pop("loss")
             if sgd:
                 self.finish_update(sgd)
         return losses
+
+    def beliefs(self, examples: list[Example]) -> list[Belief]:
+        """Its probabilities on examples that its encoder has read, for a student."""
+        batch = self._batch(example.predicted for example in examples)
+        if not batch.words:
+            return []
+        with on_device_of(self.model):
+            lesson = self._make_lesson(batch, _gold(examples))
+            return self.model.predict((batch, Consultation(lesson)))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """`spacy evaluate` asks nothing about the gold, which the accuracies need. So

@@ -6,7 +6,13 @@ from pathlib import Path
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 
 WEIGHTS = "model.safetensors"
-_FILES = (WEIGHTS, "config.json", "tokenizer.json", "tokenizer_config.json")
+_FILES = (
+    WEIGHTS,
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+)
 
 
 def fetch_encoder(name: str, revision: str) -> Path:

@@ -14,8 +14,10 @@ from ..records import CONFLICT, Item, Record, category_name
 from . import sources
 
 # Whole trades, so that thresholds are fitted on topics that training never saw.
-DEV_TRADES = ("gyms", "car-hire", "cameras")
+DEV_TRADES = ("gyms", "car-hire", "cameras", "nl-couriers", "pt-clinics")
 EVERYDAY_PASSES = 3
+# A multilingual pipeline gets this share of the English, and its other languages more.
+ENGLISH_SHARE, OTHER_LANGUAGE_PASSES = 1 / 3, 4
 # Sentences to take from each public set, for training and for dev.
 PUBLIC: dict[Callable[[str], Iterator[Record]], tuple[int, int]] = {
     sources.mams: (5_500, 250),
@@ -36,17 +38,22 @@ CREDIT = (
 )
 
 
-def build_mixture(share: float = 1.0, seed: int = 0) -> Dataset:
-    """`share` shortens the training set, for trials."""
+def build_mixture(lang: str = "en", seed: int = 0) -> Dataset:
+    """`lang` is en or xx."""
     rng = random.Random(seed)
+    share = 1 if lang == "en" else ENGLISH_SHARE
+    passes = dict.fromkeys(CORPORA["everyday"].files["train"], EVERYDAY_PASSES * share)
+    if lang == "xx":
+        others = CORPORA["everyday-xx"].files["train"]
+        passes |= dict.fromkeys(others, OTHER_LANGUAGE_PASSES)
     train: list[Record] = []
     dev: list[Record] = []
-    for path in CORPORA["everyday"].files["train"]:
-        records = list(sources.everyday(path))
+    for path, n_passes in passes.items():
+        records = list(sources.everyday(path, lang))
         if records[0]["source"] in DEV_TRADES:
             dev += records
         else:
-            train += _take(records, EVERYDAY_PASSES * len(records) * share, rng)
+            train += _take(records, n_passes * len(records), rng)
     for read, (n_train, n_dev) in PUBLIC.items():
         train += _take(list(read("train")), n_train * share, rng)
         dev += _take(list(read("dev")), n_dev, rng) if n_dev else []
@@ -59,7 +66,27 @@ def build_mixture(share: float = 1.0, seed: int = 0) -> Dataset:
         "dev": [_ask_topics(record, None) for record in dev],
     }
     heads = TERM, TRIPLES, CATEGORIES, OPINIONS
-    return Dataset("everyday", "en", "sentence", heads, "\n".join(CREDIT), splits)
+    return Dataset("everyday", lang, "sentence", heads, "\n".join(CREDIT), splits)
+
+
+def practice_texts(seed: int = 0) -> list[Record]:
+    """What a student is taught on: the same sentences, each once, with no labels.
+    Every one is asked about a list of topics, if need be another trade's."""
+    rng = random.Random(seed)
+    paths = CORPORA["everyday"].files["train"]
+    records = [record for path in paths for record in sources.everyday(path)]
+    trades = sorted({record["source"] for record in records} - set(DEV_TRADES))
+    records += [record for read in PUBLIC for record in read("train")]
+    held_out = _held_out()
+    practice = []
+    for record in records:
+        if record.get("source") in DEV_TRADES or fingerprint(record) in held_out:
+            continue
+        source = record.get("source") or rng.choice(trades)
+        asked = _ask_topics({"source": source, "categories": []}, rng)
+        names = [item["entity"] for item in asked["categories"]]
+        practice.append({"text": record["text"], "queries": {"categories": names}})
+    return practice
 
 
 def fingerprint(record: Record) -> str:

@@ -43,10 +43,10 @@ def _blank(lang: str) -> Language:
     return blank(lang)
 
 
-def everyday(path: str) -> Iterator[Record]:
+def everyday(path: str, lang: str = "en") -> Iterator[Record]:
     trade = path.rpartition("/")[2].removesuffix(".jsonl")
     for review in read_labelled(fetch(path)).records:
-        yield from _sentences(review | {"source": trade})
+        yield from _sentences(review | {"source": trade}, lang)
 
 
 def mams(split: str) -> Iterator[Record]:
@@ -143,8 +143,7 @@ def _roast_review(domain: str, text: str, quads: list[list[str]]) -> list[Record
     ]
 
 
-def _sentences(review: Record) -> Iterator[Record]:
-    lang = "zh" if re.search("[\u3040-\u9fff]", review["text"]) else "en"
+def _sentences(review: Record, lang: str = "en") -> Iterator[Record]:
     return cut_record(review, sentence_offsets(_blank(lang)(review["text"])))
 
 

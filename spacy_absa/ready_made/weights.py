@@ -19,10 +19,12 @@ WEIGHTS = "weights.safetensors"
 _META_KEYS = ("name", "version", "description", "license", "notes", "absa_languages")
 
 
-def pack(nlp: Language, folder: Path) -> None:
-    """`nlp` was trained with `adapter_rank`, from an encoder on the hub."""
+def pack(nlp: Language, folder: Path, rank: int) -> None:
+    """`nlp` was trained from an encoder on the hub, with adapters whose ranks add up
+    to `rank`."""
     config = nlp.config.copy()
     config["paths"] |= {"train": None, "dev": None}
+    config["training"]["logger"] = {"@loggers": "spacy-absa.Logger.v1"}
     settings = config["components"][ENCODER]["model"]
     base = fetch_encoder(settings["name"], "main")
     encoder: Any = nlp.get_pipe(ENCODER)
@@ -30,7 +32,7 @@ def pack(nlp: Language, folder: Path) -> None:
         ENCODER: extract_adapters(
             AutoModel.from_pretrained(base, dtype="float32"),
             encoder.model.shims[0].transformer,
-            settings["adapter_rank"],
+            rank,
         )
     }
     # Training on from it changes the whole encoder, which needs no extra.

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -30,12 +30,14 @@ def build_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
             f"There is no corpus at {path}. Make one with `spacy-absa convert`, and "
             "give it with --paths.train and --paths.dev."
         )
-    return partial(_read, Path(path))
 
+    # spaCy goes through a corpus many times before the first step.
+    @lru_cache(maxsize=1)
+    def references(nlp: Language) -> list[Doc]:
+        files = walk_corpus(path, ".spacy")
+        return list(Corpus(path).read_docbin(nlp.vocab, files))
 
-def _read(path: Path, nlp: Language) -> Iterator[Example]:
-    files = walk_corpus(path, ".spacy")
-    yield from _with_queries(nlp, list(Corpus(path).read_docbin(nlp.vocab, files)))
+    return lambda nlp: _with_queries(nlp, references(nlp))
 
 
 def make_examples(nlp: Language, records: Iterable[Record]) -> list[Example]:

@@ -21,7 +21,7 @@ def adapted(make_pipeline, fit, tmp_path_factory):
 def packed(adapted, tiny_encoder, tmp_path, monkeypatch):
     encoder = Path(shutil.copytree(tiny_encoder, tmp_path / "encoder"))
     monkeypatch.setattr(weights, "fetch_encoder", lambda name, revision: encoder)
-    weights.pack(adapted[1], tmp_path / "packed")
+    weights.pack(adapted[1], tmp_path / "packed", rank=4)
     return tmp_path / "packed"
 
 

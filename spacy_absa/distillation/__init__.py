@@ -1,0 +1,1 @@
+"""Teaches a small pipeline what a large one knows, from unlabelled reviews."""
