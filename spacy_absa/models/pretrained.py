@@ -1,18 +1,25 @@
 """Opens a Hugging Face encoder, and refuses one that could learn nothing."""
 
+from functools import partial
 from typing import Any
 
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from tokenizers.pre_tokenizers import ByteLevel
-from transformers import AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
+
+
+class _NoKernels:
+    """With kernels on, a GPU model fetches code from the hub when it changes mode."""
+
+    from_pretrained = partial(AutoModel.from_pretrained, use_kernels=False)
 
 
 def load_pretrained(name: str) -> HFObjects:
     try:
         _check_vocabulary(name)
         loaded = huggingface_from_pretrained(
-            name, {"add_prefix_space": True}, {"dtype": "float32"}
+            name, {"add_prefix_space": True}, {"dtype": "float32"}, model_cls=_NoKernels
         )
     except OSError as error:
         raise OSError(
@@ -26,8 +33,6 @@ def load_pretrained(name: str) -> HFObjects:
     if isinstance(pre_tokenizer, ByteLevel):
         pre_tokenizer.add_prefix_space = True
     transformer: Any = loaded.transformer
-    # Else a GPU model fetches code from the hub whenever it changes mode.
-    transformer.use_kernels = False
     # A pytorch_model.bin can hold transposed views, which safetensors cannot save.
     for parameter in transformer.parameters():
         parameter.data = parameter.data.contiguous()
