@@ -154,8 +154,9 @@ def _start_from(
     own = config["components"][ENCODER]["model"]
     if bool(own.get("adapter_rank")) != bool(model.get("adapter_rank")):
         # A rate for adapters would wreck a whole encoder.
-        for key in ("encoder_learn_rate", "layer_decay"):
-            config["training"]["optimizer"].pop(key, None)
+        optimizer = config["training"]["optimizer"]
+        if "encoder_learn_rate" in optimizer:
+            optimizer |= {"encoder_learn_rate": None, "layer_decay": None}
     config["nlp"] |= {key: trained["nlp"][key] for key in ("lang", "tokenizer")}
     if not {start.lang, dataset.lang} <= {DEFAULT_LANG}:
         config["training"]["batcher"].pop("joiners", None)  # they are English words

@@ -34,12 +34,12 @@ def build_optimizer(
     total_steps: int | str,
     learn_rate: float = 0.001,
     encoder_learn_rate: float | None = None,
-    layer_decay: float | None = None,
+    layer_decay: float | None = 1.0,
     L2: float = 0.01,
     grad_clip: float = 1.0,
 ) -> Optimizer:
-    """AdamW whose rates warm up and then fall to zero at `total_steps`. The encoder's
-    settings default to those that suit its size.
+    """AdamW whose rates warm up and then fall to zero at `total_steps`. For the encoder's
+    settings, None takes those that suit its size.
 
     `nlp.create_optimizer` leaves `${training.max_steps}` as it stands. It serves the
     user's own loop, whose length is unknown, so then the rates are constant.

@@ -19,7 +19,7 @@ def weightless(model_type, **settings):
 
 
 def peak_rates(encoder, **settings):
-    optimizer = build_optimizer(100, learn_rate=1.0, **settings)
+    optimizer = build_optimizer(100, learn_rate=1.0, **{"layer_decay": None} | settings)
     groups = optimizer._parameter_groups(encoder, pretrained=True)
     rates = {id(p): group["share"] for group in groups for p in group["params"]}
     return {name: rates[id(p)] for name, p in encoder.named_parameters()}
