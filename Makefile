@@ -1,15 +1,12 @@
 PYTHON ?= python3
-MODEL := training/starter/model-best
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: demo test lint
 
 demo: .venv/installed
-	.venv/bin/spacy project run train
-	.venv/bin/python scripts/demo.py $(MODEL)
-	mkdir -p demo
-	.venv/bin/spacy-absa analyze $(MODEL) assets/sample-reviews.csv --output demo/results.jsonl
-	.venv/bin/spacy-absa report demo/results.jsonl --by branch --date date --output demo/report.html
+	.venv/bin/python scripts/demo.py
+	.venv/bin/spacy-absa analyze en assets/sample-reviews.csv --topics assets/sample-topics.txt --output demo/results.jsonl
+	.venv/bin/spacy-absa report demo/results.jsonl --by branch --date date --rating rating --output demo/report.html
 
 test: .venv/installed-dev
 	.venv/bin/pytest

@@ -41,7 +41,9 @@ def category_name(item: Item) -> str | None:
 def category_fields(name: str | None) -> Item:
     """The inverse of `category_name`."""
     entity, _, attribute = (name or "").partition("#")
-    return {"entity": entity or None, "attribute": attribute or None}
+    if not (entity and attribute):  # such as "C#" or "#1 fit"
+        return {"entity": name or None, "attribute": None}
+    return {"entity": entity, "attribute": attribute}
 
 
 def category_key(record: Record) -> str:

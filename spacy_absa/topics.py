@@ -43,14 +43,14 @@ def check_topics(topics: Topics) -> dict[str, str | None]:
 
 def read_topics(path: Path) -> dict[str, str | None]:
     """One a line, as `name` or `name: description`. A line that starts with # is a
-    comment."""
+    comment, unless it goes on as "#1 fit" does."""
     import chardet
 
     data = path.read_bytes()
     text = data.decode(chardet.detect(data)["encoding"] or "utf-8")
     topics: dict[str, str | None] = {}
     for line in map(str.strip, text.removeprefix("\ufeff").splitlines()):
-        if line and not line.startswith("#"):
+        if line and not re.match(r"#(?!\d)", line):
             # Before a digit, a colon is part of a name, as in "1:1 meetings".
             name, *description = re.split(r":(?!\d)|：", line, maxsplit=1)
             topics[name.strip()] = "".join(description).strip()

@@ -25,7 +25,8 @@ def python_blocks(page):
 @pytest.mark.parametrize(
     ("page", "printed"),
     [
-        ("README.md", "pizza positive"),
+        ("README.md", "delays None\nbaggage negative\ncabin crew positive\n"),
+        ("docs/ready-made.md", "baggage negative\nBILLING#REFUNDS\n"),
         ("docs/components.md", "negative\nsoup\n1.0\n"),
         ("docs/analyze.md", "007 ['soup']"),
         ("docs/formats.md", "starter: language en"),

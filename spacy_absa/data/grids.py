@@ -49,8 +49,8 @@ def find_header(sample: Sample, expect: Collection[str]) -> Header:
     in_body = False
     for position, row in enumerate(rows):
         # Right below a full row, a cell that says "review" is data, not a name.
-        if row and not in_body:
-            hits = len(expected.intersection(map(column_key, row)))
+        hits = len(expected.intersection(map(column_key, row)))
+        if row and (hits > 2 or not in_body):
             if hits == len(row) == 1 and has_columns(rows[position + 1 :]):
                 hits = 0  # A title, such as "Reviews".
             candidates.append(Header(position, hits, len(row)))

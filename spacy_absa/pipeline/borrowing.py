@@ -22,7 +22,7 @@ def has_default_model(nlp: Language, head: Any) -> bool:
     return False
 
 
-def with_ready_made_weights(head: Any, docs: list[Doc], lang: str) -> Any:
+def with_ready_made_weights(head: Any, docs: list[Doc], lang: str | None) -> Any:
     """A stand-in for the head, with its settings, that can predict on these Docs.
     They are encoded here, unless another such head has done that."""
     from ..ready_made.weights import ENCODER

@@ -174,6 +174,14 @@ class CategoriesPipe(AbsaPipe):
         chosen = map(tuple, verdicts.chosen.nonzero().tolist())
         evidence = dict(zip(chosen, evidence_items(batch, verdicts.evidence)))
         polarities = self.polarities
+        # Ready-made weights take many a passing word for a topic with no verdict.
+        least = self.cfg.get("neutral_threshold", 0) if self.threshold else 0
+        evidence = {
+            (s, column): own
+            for (s, column), own in evidence.items()
+            if polarities[choices[s][column]] != "neutral"
+            or mentions[s][column] >= least
+        }
         # A user's topic is one name, whatever signs it has in it.
         fields = [{"entity": name, "attribute": None} for name in names]
         for name in columns.keys() & self.categories:

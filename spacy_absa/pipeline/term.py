@@ -21,7 +21,10 @@ from .queries import check_term_query, term_queries
     "absa_term",
     assigns=["doc._.absa_terms"],
     default_config=default_config(
-        "spacy-absa.Reasoner.v1", "spacy-absa.term_scorer.v1", candidates_key=None
+        "spacy-absa.Reasoner.v1",
+        "spacy-absa.term_scorer.v1",
+        candidates_key=None,
+        threshold=None,
     ),
     default_score_weights={
         "absa_term_f": 0.5,
@@ -36,6 +39,7 @@ def make_term(
     segmenter: Callable,
     scorer: Callable | None,
     candidates_key: str | None,
+    threshold: float | None,
 ) -> "TermPipe":
     return TermPipe(
         nlp.vocab,
@@ -45,6 +49,7 @@ def make_term(
         scorer=scorer,
         nlp=nlp,
         candidates_key=candidates_key,
+        threshold=threshold,
     )
 
 
@@ -114,14 +119,18 @@ class TermPipe(AbsaPipe):
         names = self.polarities
         # A span that was both asked for and found appears once, as found.
         items: dict[tuple[int, Offsets], Item] = {}
-        for (i, span), polarity, score, evidence in zip(
+        thresholds = [0.0] * len(given)
+        thresholds += [self.calibration.raw(self.threshold)] * len(found)
+        for (i, span), threshold, polarity, score, evidence in zip(
             given + found,
+            thresholds,
             terms.polarities.tolist(),
             terms.scores.tolist(),
             evidence_items(batch, terms.evidence, terms.spans.tolist()),
         ):
-            verdict = {"polarity": names[polarity], "score": score}
-            items[i, offsets(span)] = {**span, **verdict, "evidence": evidence}
+            if score >= threshold:
+                verdict = {"polarity": names[polarity], "score": score}
+                items[i, offsets(span)] = {**span, **verdict, "evidence": evidence}
         return ((i, items[i, span]) for i, span in sorted(items))
 
     def _given(self, doc: Doc) -> list[Item]:

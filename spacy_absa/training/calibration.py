@@ -40,7 +40,7 @@ def calibrate(nlp: Language, examples: list[Example]) -> None:
     settings = [(head.cfg, head.fixed_threshold) for head in heads]
     try:
         for head in heads:
-            head.cfg = {**head.cfg, "calibration": ()}
+            head.cfg = {**head.cfg, "calibration": (), "neutral_threshold": 0}
             head.threshold = LOWEST_THRESHOLD
         docs = list(nlp.pipe(example.predicted.copy() for example in examples))
     finally:
@@ -67,9 +67,10 @@ def _fit(head: AbsaPipe, outcomes: Outcomes, n_gold: int) -> None:
     is_right = [right for _, right in outcomes]
     calibration = Calibration.fit(scores, is_right)
     head.cfg["calibration"] = list(calibration)
-    if head.default_threshold and n_gold >= MIN_LABELS:
+    if n_gold >= MIN_LABELS:
         values = [x.get("mention", calibration(x["score"])) for x, _ in outcomes]
         head.cfg["threshold"] = best_threshold(values, is_right, n_gold)
+        head.cfg.pop("neutral_threshold", None)
 
 
 def best_threshold(values: list[float], is_right: list[bool], n_gold: int) -> float:

@@ -57,13 +57,14 @@ def _write_corpus(dataset: Dataset, config: Config) -> None:
 
 def _describe(nlp: Language, dataset: Dataset, sources: set[str]) -> None:
     """A pipeline keeps the languages and the terms of use of those it started from."""
-    languages, notes = [], []
+    languages: list[str] = []
+    notes: list[str] = []
     for source in sources:
         start = spacy.load(source, exclude=nlp.component_names)
         languages += known_languages(start) or ()
         notes += start.meta.get("notes", "").splitlines()
     texts = [record["text"] for record in dataset.splits["train"]]
-    languages += training_languages(texts, nlp.lang)
+    languages += training_languages(texts, nlp.config["nlp"]["lang"])
     notes += dataset.terms_of_use.splitlines()
     nlp.meta["description"] = DESCRIPTION.format(dataset.name)
     nlp.meta["notes"] = "\n".join(dict.fromkeys(notes))

@@ -154,3 +154,12 @@ def test_topics_are_complete_for_the_names_in_the_file(read_csv, in_words):
     assert [item["polarity"] for item in neither["categories"]] == [None] * 3
     assert both["partial"] == neither["partial"] == ["categories"]
     assert "triples" not in both
+
+
+def test_a_short_table_under_two_title_lines(tmp_path):
+    path = tmp_path / "labels.csv"
+    path.write_text(
+        "Labels\nExported 4 January\ntext,term,polarity,start,end\n"
+        "Good tea,tea,positive,,\nHello,,,,\n"
+    )
+    assert [r["text"] for r in read_labelled(path).records] == ["Good tea", "Hello"]

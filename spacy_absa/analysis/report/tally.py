@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from ...data.nested import flatten
 from ...data.rows import column_key, is_blank
 from ...records import Record, category_name
 from ..errors import language_of
@@ -103,7 +104,7 @@ class Tally:
         return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
 
     def _add(self, record: Record, row_id: str) -> None:
-        cells = {"id": row_id, **(record.get("meta") or {})}
+        cells = {"id": row_id, **flatten(record.get("meta") or {})}
         self.column_names.update(cells)
         if error := record.get("error"):
             self._add_error(row_id, str(error))
