@@ -2,11 +2,11 @@
 
     python benchmarks/no_labels.py en --split dev
 
-SPACY_ABSA_DATA must name a folder that holds `unseen/`. See docs/benchmarks.md.
+SPACY_ABSA_DATA must name a folder that holds `unseen/`. Only the results of
+`--split test` are recorded.
 """
 
 import argparse
-import json
 import os
 import re
 from pathlib import Path
@@ -14,10 +14,12 @@ from statistics import fmean
 
 import numpy
 import srsly
+from results import save
 
 import spacy_absa
 from spacy_absa.data.datasets import load_dataset, load_test_records
-from spacy_absa.data.formats import read_labelled
+from spacy_absa.data.labelled.formats import read_labelled
+from spacy_absa.pipeline.quantize import quantize
 from spacy_absa.records import CONFLICT, category_name, offsets
 from spacy_absa.training.evaluation import evaluate
 
@@ -26,6 +28,11 @@ TOPICS = srsly.read_json(UNSEEN / "topics.json")
 TOPIC_SETS = ("restaurants", "laptops", "hotels", "phones", "books", "clothing")
 TERM_SETS = ("restaurants", "laptop-terms", "hotels", "books", "clothing")
 SEMEVAL_2014 = ("restaurants", "laptop-terms")
+OTHERS = {
+    "restaurants-es": "Spanish restaurants",
+    "phones/vi": "Vietnamese phones",
+    "phones/zh": "Chinese phones",
+}
 SIDES = ("positive", "negative")
 
 
@@ -96,9 +103,9 @@ def score_terms(nlp, split):
                 if not term.get("queried") and labels.get(offsets(term)) != CONFLICT
             }
     return {
-        "polarity_accuracy": {**accuracy, "mean": fmean(accuracy.values())},
-        "term_and_polarity_f1": f1(gold, set(found)),
-        "calibration_error": calibration_error(found, gold),
+        "Term and polarity F1, Rest14 and Lap14": f1(gold, set(found)),
+        "Polarity accuracy, mean of the term sets": fmean(accuracy.values()),
+        "Calibration error of term scores": calibration_error(found, gold),
     }
 
 
@@ -127,7 +134,12 @@ def false_alarms(nlp, split):
             for result in results
         )
 
-    return {"triples": share("triples"), "triples_or_terms": share("triples", "terms")}
+    return {
+        "Opinion-free sentences given a side by a triple, %": share("triples"),
+        "Opinion-free sentences given a side by a triple or term, %": share(
+            "triples", "terms"
+        ),
+    }
 
 
 def score_constructions(nlp, path):
@@ -141,34 +153,43 @@ def score_constructions(nlp, path):
         if not (set(map(tuple, case["terms"])) <= terms and sides <= allowed):
             wrong.append(case["kind"])
             print("wrong:", repr(doc.text), terms, sides)
-    return {"right": 100 * (1 - len(wrong) / len(cases)), "wrong_kinds": wrong}
+    return 100 * (1 - len(wrong) / len(cases))
+
+
+def measure(nlp, split, constructions):
+    topics = score_topics(nlp, read_sets(TOPIC_SETS, split))
+    figures = {"Topic and polarity F1, mean of the English sets": topics.pop("mean")}
+    figures |= {f"… {name}": score for name, score in topics.items()}
+    figures |= score_terms(nlp, split) | false_alarms(nlp, split)
+    if constructions:
+        figures["Hard constructions right, %"] = score_constructions(nlp, constructions)
+    if nlp.lang == "xx":
+        sets = read_sets(["restaurants-es"], split)
+        for lang in ("vi", "zh"):
+            sets[f"phones/{lang}"] = read_translated_phones(lang, split)
+        scores = score_topics(nlp, sets)
+        figures |= {f"Topic and polarity F1, {x}": scores[n] for n, x in OTHERS.items()}
+    return figures
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("pipeline")
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
     parser.add_argument("--constructions", type=Path)
-    parser.add_argument("--output", type=Path)
+    parser.add_argument("--int8", action="store_true", help="as after `optimize`")
     args = parser.parse_args()
     nlp = spacy_absa.load(args.pipeline)
-    results = {
-        "split": args.split,
-        "topic_f1": score_topics(nlp, read_sets(TOPIC_SETS, args.split)),
-        **score_terms(nlp, args.split),
-        "false_alarms": false_alarms(nlp, args.split),
-    }
-    if nlp.lang == "xx":
-        sets = read_sets(["restaurants-es"], args.split)
-        for lang in ("vi", "zh"):
-            sets[f"phones/{lang}"] = read_translated_phones(lang, args.split)
-        results["topic_f1_in_other_languages"] = score_topics(nlp, sets)
-    if args.constructions:
-        results["constructions"] = score_constructions(nlp, args.constructions)
-    results = json.loads(json.dumps(results), parse_float=lambda x: round(float(x), 1))
-    print(json.dumps(results))
-    if args.output:
-        srsly.write_json(args.output, results)
+    if args.int8:
+        quantize(nlp)
+    figures = measure(nlp, args.split, args.constructions)
+    if args.split == "dev":
+        print(*(f"{x:5.1f} {name}" for name, x in figures.items()), sep="\n")
+    elif args.int8:
+        headline = {k: x for k, x in figures.items() if not k.startswith("…")}
+        save("no-labels-int8", f"`{args.pipeline}`", headline)
+    else:
+        save("no-labels", f"`{args.pipeline}`", figures)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ import sys
 import spacy
 
 from spacy_absa.data.datasets import load_test_records
+from spacy_absa.pipeline.quantize import quantize
 from spacy_absa.training.evaluation import evaluate
-from spacy_absa.training.quantize import quantize
 
 
 def main(model, corpus):

@@ -1,4 +1,4 @@
-"""Time a Rest14 pipeline beside SetFit's AbsaModel, in one run.
+"""Time the ready-made pipelines and a Rest14 one beside SetFit, in one run.
 
     OMP_NUM_THREADS=1 TOKENIZERS_PARALLELISM=false \\
         python benchmarks/speed.py MODEL SETFIT_PYTHON
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -20,24 +21,30 @@ import spacy
 import srsly
 import torch
 from peer import setfit
+from results import save
 
+import spacy_absa
 from spacy_absa.data.datasets import load_dataset
+from spacy_absa.pipeline.quantize import quantize
 from spacy_absa.training.config import fill_config
-from spacy_absa.training.quantize import quantize
 from spacy_absa.training.run import train
 
 FLOAT32 = {"components.absa_transformer.model.mixed_precision": False}
+TOPICS = [
+    *("food", "drinks", "service", "staff", "waiting time"),
+    *("price", "portions", "atmosphere", "cleanliness", "location"),
+]
 
 
 def read(docs):
     for doc in docs:
-        for item in (*(doc._.absa_terms or ()), *(doc._.absa_triples or ())):
-            _ = item.span.text, item.polarity
+        for items in (doc._.absa_terms, doc._.absa_triples, doc._.absa_categories):
+            _ = [(item.span, item.polarity) for item in items or ()]
+        _ = doc._.absa_opinions
 
 
-def seconds(model, texts, warm_up, *, one_by_one=False, **load_options):
+def seconds(nlp, texts, warm_up, *, one_by_one=False):
     """The whole time, and the share of it outside the encoder's forward pass."""
-    nlp = spacy.load(model, **load_options)
     read(nlp.pipe(warm_up))
     shim = nlp.get_pipe("absa_transformer").model.shims[0]
     encode, inside = shim.encode, []
@@ -76,13 +83,15 @@ def main(model, python, scratch):
     quantize(nlp)
     nlp.to_disk(int8 := scratch / "int8")
 
-    def compare(name, theirs, texts, model=model, exclude=("absa_triples",), **options):
-        runs = [
-            seconds(model, texts, warm_up, exclude=exclude, **options) for _ in range(3)
-        ]
+    def rest14(model=model, exclude=("absa_triples",), **options):
+        return partial(spacy.load, model, exclude=exclude, **options)
+
+    def compare(name, theirs, texts, load, **options):
+        runs = [seconds(load(), texts, warm_up, **options) for _ in range(3)]
         ours, outside = map(median, zip(*runs))
-        rates = f"{len(texts) / ours:,.1f} | {len(texts) / theirs:,.1f}"
-        print(f"| {name} | {rates} | {theirs / ours:.1f} | {outside:.0%} |", flush=True)
+        figures = {"ours": len(texts) / ours, "peer": len(texts) / theirs}
+        figures |= {"ratio": theirs / ours, "outside the encoder": f"{outside:.0%}"}
+        save("speed", name, figures)
 
     with setfit(python) as peer:
 
@@ -93,23 +102,24 @@ def main(model, python, scratch):
         pairs = peer("train", records=labelled[:400], steps=30)
         found = sum(map(len, peer("terms", texts=warm_up))) / len(warm_up)
         print(f"SetFit finds {found:.1f} terms a sentence.\n")
-        print("| texts a second | ours | SetFit | ratio | outside the encoder |")
-        print("|---|--:|--:|--:|--:|")
         theirs = peer_seconds(sentences)
-        compare("sentences", theirs, sentences)
-        compare("sentences, fp32", theirs, sentences, config=FLOAT32)
-        compare("sentences, int8", theirs, sentences, model=int8)
-        compare("sentences, with triples", theirs, sentences, exclude=())
-        compare("six-sentence reviews", peer_seconds(reviews), reviews)
+        for name in ("en", "en-fast", "xx"):
+            load = partial(spacy_absa.load, name, topics=TOPICS)
+            compare(f"`{name}`, four heads and 10 topics", theirs, sentences, load)
+        compare("Rest14", theirs, sentences, rest14())
+        compare("… on a CPU without bf16", theirs, sentences, rest14(config=FLOAT32))
+        compare("… after `optimize`", theirs, sentences, rest14(int8))
+        compare("… with `absa_triples` too", theirs, sentences, rest14(exclude=()))
+        compare("… six-sentence reviews", peer_seconds(reviews), reviews, rest14())
         few = sentences[:200]
         theirs = peer_seconds(few, one_by_one=True)
-        compare("`nlp(text)`", theirs, few, one_by_one=True)
-        compare("`nlp(text)`, int8", theirs, few, model=int8, one_by_one=True)
+        compare("… `nlp(text)`", theirs, few, rest14(), one_by_one=True)
         aspects = aspects_a_second(dataset, scratch)
-        rates = f"{aspects:.0f} | {pairs:.1f} | {aspects / pairs:.1f}"
-        print(f"| training: aspects, or pairs | {rates} | |")
+        figures = {"ours": aspects, "peer": pairs, "ratio": aspects / pairs}
+        save("speed", "… training: our aspects, and SetFit's pairs", figures)
         torch.set_num_threads(2)
-        compare("sentences, two threads", peer_seconds(sentences, threads=2), sentences)
+        theirs = peer_seconds(sentences, threads=2)
+        compare("… two threads", theirs, sentences, rest14())
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 OMP_NUM_THREADS=1 python benchmarks/zero_shot.py accuracy|speed PIPELINE
 """
 
-import json
 import sys
 import time
 from statistics import fmean
 
 import torch
 from no_labels import TOPIC_SETS, TOPICS, read_sets, score_topics, topic_f1
+from results import save
+from speed import read
 from transformers import pipeline
 
 import spacy_absa
@@ -60,10 +61,11 @@ def accuracy(name):
 
         return fmean(topic_f1(sets[n], list(map(kept, found[n]))) for n in sets)
 
-    print(
-        json.dumps({"peer": {t: round(mean_f1(t), 1) for t in THRESHOLDS}}), flush=True
-    )
-    print(json.dumps({name: score_topics(spacy_absa.load(name), sets)}))
+    scores = {
+        f"`{name}`": score_topics(spacy_absa.load(name), sets)["mean"],
+        "bart-large-mnli": max(map(mean_f1, THRESHOLDS)),
+    }
+    save("zero-shot", f"Topic and polarity F1, {N_SENTENCES} sentences a set", scores)
 
 
 def speed(name):
@@ -72,9 +74,7 @@ def speed(name):
     peer, nlp = load_peer(), spacy_absa.load(name, topics=names)
 
     def ours(texts):
-        for doc in nlp.pipe(texts):
-            _ = doc._.absa_terms, doc._.absa_triples
-            _ = doc._.absa_categories, doc._.absa_opinions
+        read(nlp.pipe(texts))
 
     def theirs(texts):
         for text in texts:
@@ -86,7 +86,14 @@ def speed(name):
         start = time.perf_counter()
         run(own)
         rates.append(len(own) / (time.perf_counter() - start))
-    print(f"{rates[0]:.1f} and {rates[1]:.2f} texts/s: {rates[0] / rates[1]:.0f} times")
+    figures = {
+        "ours": rates[0],
+        "peer": f"{rates[1]:.2f}",
+        "ratio": rates[0] / rates[1],
+    }
+    save(
+        "speed", f"`{name}`, four heads and 10 topics, against bart-large-mnli", figures
+    )
 
 
 if __name__ == "__main__":

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from reprlib import repr as short
 from typing import Any
 
+from .heads import HEADS
+
 Item = dict[str, Any]
 Record = dict[str, Any]
 Offsets = tuple[int, int]
 
 FORMAT_VERSION = 1
-LABEL_KEYS = ("terms", "triples", "categories", "opinions")
+LABEL_KEYS = tuple(head.key for head in HEADS.values())
 CONFLICT = "conflict"
 
 

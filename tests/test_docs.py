@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -80,3 +81,10 @@ def test_links_lead_somewhere():
                     for h in headings
                 ]
                 assert anchor in slugs, (page.name, path, anchor)
+
+
+def test_the_tables_hold_the_recorded_results():
+    results = runpy.run_path(str(ROOT / "benchmarks" / "results.py"))
+    for page in results["PAGES"]:
+        text = page.read_text("utf-8")
+        assert results["with_tables"](text) == text, page.name

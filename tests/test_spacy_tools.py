@@ -11,7 +11,7 @@ from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.util import load_config
 
-from spacy_absa.data.docbin import write_docbin
+from spacy_absa.data.labelled.docbin import write_docbin
 from spacy_absa.training import evaluation
 from spacy_absa.training.corpus import make_examples
 

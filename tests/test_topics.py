@@ -5,7 +5,8 @@ from spacy_absa.topics import check_topics, read_topics
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_has_names_and_descriptions(encoding, tmp_path):
-    text = "# mine\r\nCafé prices\r\n\r\n bags : lost: or late \r\n1:1 meetings\r\n#1 fit"
+    text = "# mine\r\nCafé prices\r\n\r\n bags : lost: or late \r\n1:1 meetings"
+    text += "\r\n#1 fit"
     (tmp_path / "topics.txt").write_bytes(text.encode(encoding))
     assert read_topics(tmp_path / "topics.txt") == {
         "Café prices": None,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..data.rows import Table, column_key
+from ..data.tables.rows import Table, column_key
 from .passages import CONS, PROS, is_placeholder
 
 BODY_NAMES = (

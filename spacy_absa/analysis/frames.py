@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..data.rows import Row, Table
-from ..data.tables import keyed_table
+from ..data.tables.reading import keyed_table
+from ..data.tables.rows import Row, Table
 from ..records import Record
 from ..topics import Topics
 from .batch import Analyzer

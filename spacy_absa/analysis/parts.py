@@ -123,11 +123,10 @@ class PartMaker:
     def __call__(self, index: int) -> Counts:
         part, batch = self.work.part(index), self.work.batch(index)
         if part.exists():
-            data = part.read_bytes()
+            records = list(map(orjson.loads, part.read_bytes().splitlines()))
         else:
             reviews = list(starmap(_review, orjson.loads(batch.read_bytes())))
-            data = b"".join(to_json(r) + b"\n" for r in self.analyzer.records(reviews))
-            self.work.write(part, data)
+            records = list(self.analyzer.records(reviews))
+            self.work.write(part, b"".join(to_json(r) + b"\n" for r in records))
         batch.unlink(missing_ok=True)
-        rows = data.count(b"\n")
-        return Counts(rows, rows - data.count(b'"error":null}\n'))
+        return Counts(len(records), sum(bool(r["error"]) for r in records))

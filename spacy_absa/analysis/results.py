@@ -5,11 +5,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..data.labels import located
-from ..data.lines import sound_rows
-from ..data.tables import kind_of, read_json_lines, read_table
+from ..data.labelled.labels import located
+from ..data.tables.lines import sound_rows
+from ..data.tables.reading import kind_of, read_json_lines, read_table
 from ..records import FORMAT_VERSION, LABEL_KEYS, Record, check_version
-from .flat import COLUMNS, read_flat
+from .flat import COLUMNS
+from .flat_reading import read_flat
 from .writers import SHEET
 
 PARTS = "part-*.jsonl"

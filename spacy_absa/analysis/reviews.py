@@ -6,10 +6,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
-from ..data.json_files import mend
-from ..data.nested import flatten, without
-from ..data.rows import SAMPLE_ROWS
-from ..data.tables import Table, TableOptions, read_table
+from ..data.tables.json_files import mend
+from ..data.tables.nested import flatten, without
+from ..data.tables.reading import Table, TableOptions, read_table
+from ..data.tables.rows import SAMPLE_ROWS
 from ..limits import MAX_TEXT_LENGTH
 from .columns import (
     BODY_NAMES,

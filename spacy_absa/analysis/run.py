@@ -12,7 +12,7 @@ from typing import Any, Literal, Unpack
 import orjson
 from filelock import FileLock, Timeout
 
-from ..data.tables import STDIN
+from ..data.tables.reading import STDIN
 from ..files import check_output, is_within
 from ..limits import MAX_TEXT_LENGTH
 from ..loading import ready_made_folder

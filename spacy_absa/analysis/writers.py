@@ -7,9 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from ..data.tables.formulas import escape
 from ..limits import MAX_SHEET_ROWS
 from .flat import Records, flat_table
-from .formulas import escape
 
 SHEET = "spacy-absa findings"
 MAX_EXCEL_CELL = 32_767

@@ -23,14 +23,15 @@ def check_gpu(
 ) -> None:
     """Check and time training, loading, prediction and threads on a GPU."""
     from ..data.datasets import load_dataset
-    from ..training.config import HEADS, fill_config
+    from ..heads import HEADS
+    from ..training.config import fill_config
     from ..training.device_check import check_device
 
     use_gpu(gpu_id)
     dataset = load_dataset(data)
     overrides = {"training.max_steps": steps, "training.eval_frequency": steps}
     filled = fill_config(
-        dataset, config, encoder=encoder, components=HEADS, overrides=overrides
+        dataset, config, encoder=encoder, components=list(HEADS), overrides=overrides
     )
     passed = True
     with TemporaryDirectory() as folder:

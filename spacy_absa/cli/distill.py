@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from ..gpu import use_gpu
 from ..loading import load
 from .app import MODEL_HELP, Overwrite, app
 
@@ -38,7 +39,6 @@ def distill(
     overwrite: Overwrite = False,
 ) -> None:
     """Teach a small, fast pipeline what a large one finds in your reviews."""
-    from spacy.cli._util import setup_gpu
     from thinc.api import fix_random_seed
     from tqdm import tqdm
 
@@ -52,7 +52,7 @@ def distill(
 
     inputs = [teacher, reviews, topics, *(labelled or ())]
     check_output(output, is_ours=is_distilled, inputs=inputs, overwrite=overwrite)
-    setup_gpu(gpu_id, silent=True)
+    use_gpu(gpu_id)
     fix_random_seed(0)
     large = load(teacher, topics=read_topics(topics) if topics else None)
     rows = read_reviews(

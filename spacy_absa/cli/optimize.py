@@ -30,8 +30,8 @@ def optimize(
 
     from ..data.datasets import load_test_records
     from ..files import check_output, replacing_directory
+    from ..pipeline.quantize import quantize
     from ..training.outputs import is_optimized
-    from ..training.quantize import quantize
 
     check_output(
         output, is_ours=is_optimized, inputs=[model, data], overwrite=overwrite

@@ -44,12 +44,14 @@ def train(
     overwrite: Overwrite = False,
 ) -> None:
     """Train a pipeline. Further --section.key options go to spaCy."""
+    import spacy
     from spacy.cli._util import parse_config_overrides
 
     from ..data.datasets import load_dataset
     from ..data.description import describe
     from ..training import run
     from ..training.config import fill_config, unit_of
+    from ..training.evaluation import evaluate, format_progress, score_start
     from ..training.outputs import check_training_output
 
     if start and (encoder or lang or unit):
@@ -71,4 +73,10 @@ def train(
         )
         dataset = replace(dataset, lang=filled["nlp"]["lang"], unit=unit_of(filled))
         typer.echo(describe(dataset))
-        typer.echo(f"Saved {run.train(filled, dataset, output, gpu_id=gpu_id)}")
+        held_out = dataset.splits["dev"]
+        before = score_start(spacy.load(source), held_out) if source else {}
+        trained = run.train(filled, dataset, output, gpu_id=gpu_id)
+    if start:
+        after, _ = evaluate(spacy.load(trained), held_out)
+        typer.echo(format_progress(before, after, len(held_out)))
+    typer.echo(f"Saved {trained}")

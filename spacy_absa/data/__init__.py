@@ -1,1 +1,1 @@
-"""File formats and the table of corpora."""
+"""Datasets: the corpora that can be named, and their splits."""

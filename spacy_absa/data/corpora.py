@@ -8,11 +8,9 @@ from pathlib import Path
 
 import pooch
 
+from ..heads import CATEGORIES, OPINIONS, TERM, TRIPLES
 from ..records import Record
-from .spacing import join_punctuation
-
-TERM, TRIPLES = "absa_term", "absa_triples"
-CATEGORIES, OPINIONS = "absa_categories", "absa_opinions"
+from .labelled.spacing import join_punctuation
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,18 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from ..files import check_output, is_same_file, replacing_file
+from ..heads import HEADS
 from ..records import Record
-from .corpora import CATEGORIES, CORPORA, OPINIONS, TERM, TRIPLES, fetch
-from .docbin import read_docbin, write_docbin
-from .formats import read_labelled
-from .labels import Notes, labels_of
+from .corpora import CORPORA, fetch
+from .labelled.docbin import read_docbin, write_docbin
+from .labelled.formats import read_labelled
+from .labelled.labels import Notes, labels_of
 from .splits import drop_leaks, split_off_dev
 
 SPLITS = ("train", "dev", "test")
 UNITS = ("sentence", "text")
 INFO_FILE = "dataset.json"
-_COMPONENTS = {
-    "terms": TERM,
-    "triples": TRIPLES,
-    "categories": CATEGORIES,
-    "opinions": OPINIONS,
-}
+_COMPONENTS = {head.key: name for name, head in HEADS.items()}
 
 
 @dataclass(frozen=True)
@@ -90,7 +86,7 @@ def load_dataset(
         name="+".join(part.name for part in parts),
         lang=lang,
         unit=unit,
-        components=tuple(name for name in _COMPONENTS.values() if name in supported),
+        components=tuple(name for name in HEADS if name in supported),
         terms_of_use="\n".join(dict.fromkeys(terms)),
         splits={name: _public(records) for name, records in splits.items() if records},
         notes=tuple(notes),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ..records import CONFLICT, LABEL_KEYS, Record, category_name, offsets
 from .datasets import Dataset
-from .labels import labels_of
+from .labelled.labels import labels_of
 from .splits import text_key
 
 # A label with fewer training examples than this is unlikely to be learnt.

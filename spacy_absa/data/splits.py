@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 
 from ..records import Record, category_name
-from .labels import Notes, labels_of
+from .labelled.labels import Notes, labels_of
 
 DEV_SHARE = 0.1
 

@@ -14,10 +14,10 @@ from spacy.training import Example
 from spacy.training.batchers import minibatch_by_words
 
 from ..annotations import get_record
+from ..heads import ENCODER, HEADS
 from ..models.listener import board
 from ..records import LABEL_KEYS, Record
 from ..text.language import known_languages, other_language
-from ..training.config import ENCODER
 from ..training.corpus import make_examples
 from ..training.evaluation import evaluate
 from ..training.optimizer import build_optimizer
@@ -34,12 +34,6 @@ EPOCHS, MIN_STEPS, MAX_STEPS = 3, 200, 4000
 HEAD_LEARN_RATE, LEARN_RATE, ADAPTER_LEARN_RATE = 0.001, 0.0002, 0.0007
 # With labelled texts, every step of this many is on them.
 LABELLED_EVERY = 4
-_SCORES = {
-    "terms": "absa_term_e2e_f",
-    "triples": "absa_triples_f",
-    "topics": "absa_categories_f",
-    "opinions": "absa_opinions_f",
-}
 _NO_HEAD = -1  # a reader that never comes, so that the teacher's vectors are kept
 
 
@@ -154,7 +148,7 @@ def examine(teacher: Language, student: Language, texts: Sequence[str]) -> Outco
         for text, own in zip(texts, found)
     ]
     scores, _ = evaluate(student, records)
-    agreement = {key: scores[name] for key, name in _SCORES.items() if name in scores}
+    agreement = {x.key: scores[x.score] for x in HEADS.values() if x.score in scores}
     return Outcome(agreement, slow / fast)
 
 

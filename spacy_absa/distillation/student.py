@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import load_model_from_config
 
+from ..heads import ENCODER
 from ..loading import load, ready_made_folder
 from ..models.listener import Listener
 from ..pipeline.base import AbsaPipe
-from ..training.config import ENCODER
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

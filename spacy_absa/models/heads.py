@@ -23,7 +23,7 @@ from .listener import Listener
 from .shims import NetworkShim
 
 # Takes a batch with the network's task or, in training, its lesson. Returns the
-# prediction or, in training, the figures to log.
+# prediction or, in training, the metrics to log.
 Head = Model[tuple[Batch, Any], Any]
 
 
@@ -191,9 +191,9 @@ def _forward(model: Head, X: tuple[Batch, Any], is_train: bool) -> tuple[Any, Ca
         if not is_train:
             return network.predict(tokens, task), lambda _: []
         if isinstance(task, Imitation):
-            loss, figures = imitation_loss(network, tokens, task)
+            loss, metrics = imitation_loss(network, tokens, task)
         else:
-            loss, figures = network.loss(tokens, task)
+            loss, metrics = network.loss(tokens, task)
         loss = loss / len(batch.docs)
 
     def backprop(_: Any) -> list:
@@ -203,4 +203,4 @@ def _forward(model: Head, X: tuple[Batch, Any], is_train: bool) -> tuple[Any, Ca
         gradient = torch.zeros_like(vectors) if vectors.grad is None else vectors.grad
         return backprop_arrays(split_by_doc(torch2xp(gradient, ops=model.ops), docs))
 
-    return {"loss": loss.item(), **figures}, backprop
+    return {"loss": loss.item(), **metrics}, backprop

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from ..text.segmenter import Segmenter
 from .encoder import wrap_encoder
-from .wordpieces import Splitter
+from .wordpieces import WordpieceSplitter
 
 NEEDS_EXTRA = "Optimised pipelines need the `onnx` extra of spacy-absa"
 
@@ -49,7 +49,7 @@ def import_runtime() -> ModuleType:
 class OnnxShim(Shim):
     def __init__(self) -> None:
         super().__init__(None)
-        self.splitter: Splitter | None = None
+        self.splitter: WordpieceSplitter | None = None
         # By process, as a session's threads do not survive a fork.
         self._sessions: dict[int, Any] = {}
 
@@ -59,7 +59,7 @@ class OnnxShim(Shim):
     def load(self, graph: bytes, tokenizer: str) -> None:
         import_runtime()
         self._model = graph
-        self.splitter = Splitter(Tokenizer.from_str(tokenizer))
+        self.splitter = WordpieceSplitter(Tokenizer.from_str(tokenizer))
         self._sessions = {}
 
     def encode(self, ids: Tensor, mask: Tensor, is_train: bool) -> Tensor:

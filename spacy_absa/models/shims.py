@@ -18,7 +18,7 @@ from ..nn.cpu import adapt_to_cpu
 from ..nn.network import Labels, Network
 from ..nn.packed import PackedEncoder, can_pack
 from .pretrained import load_pretrained
-from .wordpieces import Splitter
+from .wordpieces import WordpieceSplitter
 
 
 @cache
@@ -103,7 +103,7 @@ class EncoderShim(HFShim):
         self.mixed_precision = mixed_precision
         self.freeze_embeddings = freeze_embeddings
         self.adapter_rank = adapter_rank
-        self.splitter: Splitter | None = None
+        self.splitter: WordpieceSplitter | None = None
         self._adapted: Any = None
         self._half_copy: nn.Module | None = None
         self._packed_copy: PackedEncoder | None = None
@@ -139,7 +139,7 @@ class EncoderShim(HFShim):
         self._model.get_input_embeddings().requires_grad_(not self.freeze_embeddings)
         if self.device.type == "cpu":
             adapt_to_cpu(self._model)
-        self.splitter = Splitter(self._hfmodel.tokenizer.backend_tokenizer)
+        self.splitter = WordpieceSplitter(self._hfmodel.tokenizer.backend_tokenizer)
         self._half_copy = self._packed_copy = self._adapted = None
         self._is_changing = False
 

@@ -22,7 +22,7 @@ class Wordpieces(NamedTuple):
     token_pieces: numpy.ndarray  # [tokens, 2]; an empty range for white space
 
 
-class Splitter:
+class WordpieceSplitter:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         tokenizer.no_padding()

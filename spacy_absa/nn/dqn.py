@@ -170,8 +170,8 @@ class DQN(Network):
             [key for key, plays in zip(lesson.keys, playable.tolist()) if plays],
         )
         loss = (td + self.supervised_weight * corrected) * playable.sum()
-        figures = {"td_loss": td.item(), "episode_reward": episode_reward}
-        return loss + self.supervised_weight * supervised, figures
+        metrics = {"td_loss": td.item(), "episode_reward": episode_reward}
+        return loss + self.supervised_weight * supervised, metrics
 
     def _q_learning(
         self, probs: Tensor, gold: Tensor, keys: list[int]

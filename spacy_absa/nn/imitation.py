@@ -38,7 +38,7 @@ class Imitation(NamedTuple):
 def imitation_loss(
     network: Network, tokens: Tensor, imitation: Imitation
 ) -> tuple[Tensor, dict[str, float]]:
-    loss, figures = network.loss(tokens, imitation.lesson)
+    loss, metrics = network.loss(tokens, imitation.lesson)
     loss = DECISIONS_WEIGHT * loss
     own = beliefs(network, tokens, imitation.lesson)
     for (logits, _), (target, weights) in zip(own, imitation.beliefs, strict=True):
@@ -46,7 +46,7 @@ def imitation_loss(
             logits.log_softmax(-1), target.softmax(-1), reduction="none"
         )
         loss = loss + (weights * divergences.sum(-1)).sum()
-    return loss, figures
+    return loss, metrics
 
 
 @singledispatch

@@ -18,7 +18,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def loss(self, tokens: Tensor, lesson: Any) -> tuple[Tensor, dict[str, float]]:
-        """The loss summed over the batch, and any further figures to log."""
+        """The loss summed over the batch, and any further metrics to log."""
         raise NotImplementedError
 
     def after_step(self) -> None:

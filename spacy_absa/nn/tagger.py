@@ -47,10 +47,21 @@ class Tagger(nn.Module):
         inside = log_probs[:, INSIDE] > log_probs[:, BEGIN]
         inside[layout.segments[:, 0]] = False
         words = tagged & layout.is_word
-        tagged = words | tagged & inside & words.roll(1) & (words & inside).roll(-1)
-        continues = tagged & inside & tagged.roll(1)
+        # Punctuation counts only within a span, as in "check-in".
+        joins_words = _previous(words) & _next(words & inside)
+        tagged = words | (tagged & inside & joins_words)
+        continues = tagged & inside & _previous(tagged)
         starts = (tagged & ~continues).nonzero()
-        ends = (tagged & ~continues.roll(-1)).nonzero() + 1
+        ends = (tagged & ~_next(continues)).nonzero() + 1
         spans = torch.cat([starts, ends], dim=1)
         chosen = torch.where(continues, log_probs[:, INSIDE], log_probs[:, BEGIN])
         return spans, pool(chosen[:, None], spans, "sum")[:, 0].exp()
+
+
+def _previous(mask: Tensor) -> Tensor:
+    """For each token, whether the mask holds for the one before it."""
+    return functional.pad(mask[:-1], (1, 0))
+
+
+def _next(mask: Tensor) -> Tensor:
+    return functional.pad(mask[1:], (0, 1))

@@ -24,7 +24,7 @@ from ..text.segmenter import Segmenter
 from ..topics import NO_TOPIC_HEAD
 from .borrowing import has_default_model, with_ready_made_weights
 from .scope import labels_whole_texts
-from .storage import Checked
+from .storage import VerifiedStorage
 from .streaming import Streaming
 
 
@@ -55,7 +55,7 @@ def collect_names(items: Sequence[Item]) -> Labels:
     return {"polarities": sorted(polarities), "categories": sorted(categories)}
 
 
-class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
+class AbsaPipe(VerifiedStorage, Streaming, TrainablePipe):  # type: ignore[misc]
     """What the heads share. Each converts between records and its network's tensors,
     in `_collect_labels`, `_make_lesson` and `_predict_items`."""
 
@@ -83,7 +83,7 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
         self.threshold = threshold
         self.scorer = scorer
         # What the latest update measured besides its loss, for the training log.
-        self.figures: dict[str, float] = {}
+        self.metrics: dict[str, float] = {}
 
     def _collect_labels(self, records: list[Record]) -> Labels:
         raise NotImplementedError
@@ -258,9 +258,9 @@ class AbsaPipe(Checked, Streaming, TrainablePipe):  # type: ignore[misc]
                 lesson = self._make_lesson(batch, _gold(examples))
                 if beliefs is not None:
                     lesson = Imitation(lesson, beliefs)
-                self.figures, backprop = self.model.begin_update((batch, lesson))
+                self.metrics, backprop = self.model.begin_update((batch, lesson))
                 backprop(None)
-            losses[self.name] += self.figures.pop("loss")
+            losses[self.name] += self.metrics.pop("loss")
             if sgd:
                 self.finish_update(sgd)
         return losses

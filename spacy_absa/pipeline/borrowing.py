@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import get_torch_default_device
 
+from ..heads import ENCODER
 from ..loading import ready_made_folder
 from ..models.listener import board
 
@@ -25,8 +26,6 @@ def has_default_model(nlp: Language, head: Any) -> bool:
 def with_ready_made_weights(head: Any, docs: list[Doc], lang: str | None) -> Any:
     """A stand-in for the head, with its settings, that can predict on these Docs.
     They are encoded here, unless another such head has done that."""
-    from ..ready_made.weights import ENCODER
-
     lender = _lender("en" if lang == "en" else "xx", str(get_torch_default_device()))
     encoder: Any = lender.get_pipe(ENCODER)
     revision = encoder.model.attrs["revision"]

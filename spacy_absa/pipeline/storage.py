@@ -13,7 +13,7 @@ MANIFEST = "manifest.json"
 _CHECKED_FILES = ("cfg", "model")
 
 
-class Checked:
+class VerifiedStorage:
     """Mixin for a trainable pipe: refuses to load damaged or newer files."""
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

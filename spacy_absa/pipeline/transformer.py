@@ -1,11 +1,9 @@
-import os
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
@@ -16,7 +14,8 @@ from thinc.api import Model, Optimizer, get_array_module, to_numpy
 from ..models.devices import on_device_of
 from ..models.encoder import Vectors
 from ..models.listener import Listener, board
-from .storage import Checked
+from .forking import prepare_for_forks
+from .storage import VerifiedStorage
 from .streaming import Streaming
 
 
@@ -31,15 +30,8 @@ from .streaming import Streaming
     },
 )
 def make_transformer(nlp: Language, name: str, model: Model) -> "AbsaTransformer":
-    _use_one_thread_after_fork()
+    prepare_for_forks()
     return AbsaTransformer(nlp.vocab, model, name=name)
-
-
-@cache
-def _use_one_thread_after_fork() -> None:
-    """OpenMP's threads do not survive a fork, so `n_process` would hang on them."""
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
 
 
 @dataclass
@@ -52,7 +44,7 @@ class _OpenUpdate:
     optimizer: Optimizer | None = None
 
 
-class AbsaTransformer(Checked, Streaming, Transformer):  # type: ignore[misc]
+class AbsaTransformer(VerifiedStorage, Streaming, Transformer):  # type: ignore[misc]
     """Encodes each text once, for every component that listens to it.
 
     Unlike its base class, it learns from whichever listeners report a gradient,

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib.resources import files
 
-from ..data.corpora import CATEGORIES, CORPORA, OPINIONS, TERM, TRIPLES
+from ..data.corpora import CORPORA
 from ..data.datasets import Dataset
-from ..data.labels import distinct
+from ..data.labelled.labels import distinct
 from ..data.splits import text_key
+from ..heads import HEADS
 from ..records import CONFLICT, Item, Record, category_name
 from . import sources
 
@@ -65,7 +66,7 @@ def build_mixture(lang: str = "en", seed: int = 0) -> Dataset:
         "train": [_ask_terms(_ask_topics(r, rng), common, rng) for r in train],
         "dev": [_ask_topics(record, None) for record in dev],
     }
-    heads = TERM, TRIPLES, CATEGORIES, OPINIONS
+    heads = tuple(HEADS)
     return Dataset("everyday", lang, "sentence", heads, "\n".join(CREDIT), splits)
 
 

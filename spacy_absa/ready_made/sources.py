@@ -15,8 +15,8 @@ from importlib.resources import files
 from spacy.language import Language
 
 from ..data.corpora import CORPORA, fetch
-from ..data.formats import read_labelled
-from ..data.spacing import join_punctuation
+from ..data.labelled.formats import read_labelled
+from ..data.labelled.spacing import join_punctuation
 from ..data.splits import text_key
 from ..languages import blank
 from ..records import Item, Record, category_fields, merge_terms

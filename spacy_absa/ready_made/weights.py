@@ -11,10 +11,10 @@ from spacy.util import load_config, load_model_from_config
 from torch import Tensor
 from transformers import AutoModel
 
+from ..heads import ENCODER
 from ..nn.adapters import apply_adapters, extract_adapters
 from .encoders import check_encoder, checksum, fetch_encoder
 
-ENCODER = "absa_transformer"
 WEIGHTS = "weights.safetensors"
 _META_KEYS = ("name", "version", "description", "license", "notes", "absa_languages")
 

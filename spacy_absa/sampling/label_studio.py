@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..data.exports import TOPIC_LIST
-from ..data.tasks import Verdict, split_name
+from ..data.labelled.exports import TOPIC_LIST
+from ..data.labelled.tasks import Verdict, split_name
 from ..records import Item
 from .choice import Scheme, Suggestion
 

@@ -10,7 +10,7 @@ from spacy.util import minibatch
 
 from ..analysis.batch import Analyzer
 from ..analysis.reviews import Notify, ReadOptions, Review, read_reviews
-from ..data.formats import read_labelled
+from ..data.labelled.formats import read_labelled
 from ..files import check_output, replacing_file
 from ..limits import MAX_SAMPLE
 from ..pipeline.base import AbsaPipe

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..analysis.formulas import escape
 from ..analysis.writers import excel_text
-from ..data.label_table import NOT_MENTIONED
-from ..data.labels import whole_words
+from ..data.labelled.label_table import NOT_MENTIONED
+from ..data.labelled.labels import whole_words
+from ..data.tables.formulas import escape
 from ..records import offsets
 from .choice import Scheme, Suggestion
 

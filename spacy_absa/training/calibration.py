@@ -58,7 +58,8 @@ def calibrate(nlp: Language, examples: list[Example]) -> None:
             for item in get_record(doc)[head.key]:
                 expected, given = compare(gold, {head.key: [item]}) or sets
                 outcomes += [(item, given <= expected)] if given else []
-        if outcomes:
+        # A handful of labels must not undo what was fitted on many.
+        if outcomes and (n_gold >= MIN_LABELS or "threshold" not in head.cfg):
             _fit(head, outcomes, n_gold)
 
 

@@ -10,14 +10,12 @@ import spacy
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..data.corpora import CATEGORIES, OPINIONS, TERM, TRIPLES
 from ..data.datasets import Dataset
+from ..heads import CATEGORIES, ENCODER, HEADS, OPINIONS, TERM, TRIPLES
 from ..languages import tokenizer_config
 from ..pipeline.base import AbsaPipe
 from .anchor import STRENGTH
 
-ENCODER = "absa_transformer"
-HEADS = (TERM, TRIPLES, CATEGORIES, OPINIONS)
 DEFAULT_LANG, DEFAULT_UNIT = "en", "sentence"
 ENGLISH_ENCODERS = (
     "sentence-transformers/all-MiniLM-L6-v2",

@@ -9,14 +9,29 @@ from spacy.training import Example
 from wasabi import table
 
 from ..annotations import get_record
+from ..heads import HEADS
 from ..records import LABEL_KEYS, Record
 from . import comparison
+from .checkpoints import MIN_DEV_TEXTS
 from .corpus import make_examples
 from .scorers import Scores
 
 
 def evaluate(nlp: Language, records: list[Record]) -> tuple[Scores, list[Example]]:
     """The `absa_` scores that the records support, and the predicted examples."""
+    scores, examples = _predict_and_score(nlp, records)
+    if not scores:
+        labelled = [key for key in LABEL_KEYS if any(r.get(key) for r in records)]
+        raise ValueError(
+            f"Nothing to score: the data labels {', '.join(labelled) or 'nothing'}, "
+            f"and the pipeline has {', '.join(nlp.pipe_names) or 'no components'}."
+        )
+    return scores, examples
+
+
+def _predict_and_score(
+    nlp: Language, records: list[Record]
+) -> tuple[Scores, list[Example]]:
     examples = make_examples(nlp, records)
     for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples)):
         example.predicted = doc
@@ -25,12 +40,6 @@ def evaluate(nlp: Language, records: list[Record]) -> tuple[Scores, list[Example
         for name, score in Scorer(nlp).score(examples).items()
         if name.startswith("absa_") and score is not None
     }
-    if not scores:
-        labelled = [key for key in LABEL_KEYS if any(r.get(key) for r in records)]
-        raise ValueError(
-            f"Nothing to score: the data labels {', '.join(labelled) or 'nothing'}, "
-            f"and the pipeline has {', '.join(nlp.pipe_names) or 'no components'}."
-        )
     return scores, examples
 
 
@@ -56,6 +65,24 @@ def find_mistakes(examples: list[Example]) -> Iterator[Record]:
 def _spell(key: str, item: tuple, text: str) -> str:
     parts = (f'"{text[slice(*x)]}"' if isinstance(x, tuple) else x for x in item if x)
     return f"{key}: {' '.join(parts)}"
+
+
+def score_start(nlp: Language, records: list[Record]) -> Scores:
+    """A pipeline that is to be adapted may have no head for the new labels yet."""
+    return _predict_and_score(nlp, records)[0]
+
+
+def format_progress(before: Scores, after: Scores, n_texts: int) -> str:
+    """A trained pipeline's F1s beside those of the one that it started from."""
+    names = [head.score for head in HEADS.values() if head.score in after]
+    rows = [
+        (name, f"{before[name]:.3f}" if name in before else "-", f"{after[name]:.3f}")
+        for name in names
+    ]
+    text = _table((f"on {n_texts:,} held-out texts", "start", "trained"), rows)
+    if n_texts < MIN_DEV_TEXTS:
+        text += "So few texts give only a rough score, so the last checkpoint was kept."
+    return text
 
 
 def format_scores(scores: Scores) -> str:

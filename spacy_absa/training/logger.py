@@ -8,78 +8,67 @@ from typing import IO, Any
 
 import srsly
 from spacy.language import Language
-from spacy.training.loop import create_before_to_disk_callback
 from spacy.util import registry
 from wasabi import row
 
-from ..files import replacing_directory, replacing_file
+from ..files import replacing_file
+from .checkpoints import Checkpoints
 from .outputs import BEST, LOG
 
 
 @registry.loggers("spacy-absa.Logger.v1")
-def build_logger(output: str | None = None, keep_paths: bool = True) -> Callable:
+def build_logger(
+    output: str | None = None, keep_paths: bool = True, keep_last: bool = False
+) -> Callable:
     """Prints losses, the DQN's TD loss and episode reward, and the dev scores.
 
-    With `output`, it keeps them in `output/log.jsonl` and saves `output/model-best`.
-    spaCy deletes its own `model-best` before writing the next, so an interruption
-    could leave none. Without `keep_paths`, the saved config names no corpus.
+    With `output`, it keeps them in `output/log.jsonl` and saves `output/model-best`,
+    which with `keep_last` is the latest checkpoint whatever its score. Without
+    `keep_paths`, the saved config names no corpus.
     """
-    return partial(_start, Path(output) if output else None, keep_paths)
+    folder = Path(output) if output else None
+    return partial(_start, folder, keep_paths=keep_paths, keep_last=keep_last)
 
 
 def _start(
     output: Path | None,
-    keep_paths: bool,
     nlp: Language,
     stdout: IO = sys.stdout,
     stderr: IO = sys.stderr,
+    **options: bool,
 ) -> tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]:
     # Training again from the saved config must not overwrite this run.
-    nlp.config["training"]["logger"] |= {"output": None, "keep_paths": True}
-    block = nlp.config["training"]["before_to_disk"]
-    callback = registry.resolve({"callback": block})["callback"]
-    before_to_disk = create_before_to_disk_callback(callback)
+    defaults = {"output": None, "keep_paths": True, "keep_last": False}
+    nlp.config["training"]["logger"] |= defaults
+    checkpoints = Checkpoints(nlp, output / BEST, **options) if output else None
     weights = nlp.config["training"]["score_weights"]
     score_names = [name for name, weight in weights.items() if weight is not None]
-    figures: dict[str, list[float]] = defaultdict(list)
+    metrics: dict[str, list[float]] = defaultdict(list)
     entries: list[dict[str, Any]] = []
 
     def log_step(info: dict[str, Any] | None) -> None:
         for _, pipe in nlp.pipeline:
-            for name, value in getattr(pipe, "figures", {}).items():
-                figures[name].append(value)
+            for name, value in getattr(pipe, "metrics", {}).items():
+                metrics[name].append(value)
         if info is None:
             return
         n_steps = info["step"] - (entries[-1]["step"] if entries else -1)
         entry = {
             **{name: info[name] for name in ("epoch", "step", "seconds")},
             **{f"{name}_loss": x / n_steps for name, x in info["losses"].items()},
-            **{name: fmean(values) for name, values in figures.items()},
+            **{name: fmean(values) for name, values in metrics.items()},
             **{name: info["other_scores"].get(name) for name in score_names},
             "score": info["score"],
         }
-        figures.clear()
+        metrics.clear()
         _print(entry, stdout, header=not entries or entries[-1].keys() != entry.keys())
         entries.append(entry)
-        if output is None:
-            return
-        # The first score is that of weights that have learnt nothing yet.
-        trained = [earlier["score"] for earlier in entries if earlier["step"]]
-        if trained and entry["score"] >= max(trained):
-            _save(before_to_disk(nlp), output / BEST, keep_paths)
-        with replacing_file(output / LOG) as path:
-            srsly.write_jsonl(path, entries)
+        if output and checkpoints:
+            checkpoints.offer(info["step"], info["score"])
+            with replacing_file(output / LOG) as path:
+                srsly.write_jsonl(path, entries)
 
     return log_step, lambda: None
-
-
-def _save(nlp: Language, path: Path, keep_paths: bool) -> None:
-    with replacing_directory(path) as directory:
-        nlp.to_disk(directory)
-        if not keep_paths:
-            config = nlp.config.copy()
-            config["paths"] |= {"train": None, "dev": None}
-            config.to_disk(directory / "config.cfg", interpolate=False)
 
 
 def _print(entry: dict[str, Any], stream: IO, *, header: bool) -> None:

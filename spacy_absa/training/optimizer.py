@@ -38,8 +38,8 @@ def build_optimizer(
     L2: float = 0.01,
     grad_clip: float = 1.0,
 ) -> Optimizer:
-    """AdamW whose rates warm up and then fall to zero at `total_steps`. For the encoder's
-    settings, None takes those that suit its size.
+    """AdamW whose rates warm up and then fall to zero at `total_steps`. For the
+    encoder's settings, None takes those that suit its size.
 
     `nlp.create_optimizer` leaves `${training.max_steps}` as it stands. It serves the
     user's own loop, whose length is unknown, so then the rates are constant.

@@ -13,24 +13,27 @@ from spacy.util import get_sourced_components
 from thinc.api import Config
 
 from ..data.datasets import Dataset
-from ..data.docbin import write_docbin
+from ..data.labelled.docbin import write_docbin
 from ..files import move_directory
 from ..text.language import known_languages, training_languages
 from .adaptation import adapt
+from .checkpoints import MIN_DEV_TEXTS
 from .outputs import BEST, DESCRIPTION, LOG, UNFINISHED
 
 SPLITS = ("train", "dev")
 
 
 def train(config: Config, dataset: Dataset, output: Path, *, gpu_id: int = -1) -> Path:
-    """Train, and return the folder of the pipeline that did best on the dev set.
-    An earlier one in `output` is replaced only when the run has ended."""
+    """Train, and return the folder of the pipeline that did best on the dev set, or
+    the last if that is small. An earlier one in `output` is replaced only when the run
+    has ended."""
     workplace = output / UNFINISHED if (output / BEST).exists() else output
     config = config.copy()
     config["training"]["logger"] = {
         "@loggers": "spacy-absa.Logger.v1",
         "output": str(workplace),
         "keep_paths": False,
+        "keep_last": len(dataset.splits["dev"]) < MIN_DEV_TEXTS,
     }
     sourced = get_sourced_components(config)
     with TemporaryDirectory() as scratch:

@@ -8,9 +8,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_absa.analysis.flat import MAX_REPEATED
-from spacy_absa.analysis.formulas import escape, unescape
 from spacy_absa.analysis.results import read_results
 from spacy_absa.analysis.writers import write_csv, write_parquet, write_xlsx
+from spacy_absa.data.tables.formulas import escape, unescape
 
 FOOD = {"entity": "FOOD", "attribute": "QUALITY"}
 VERDICT = {"polarity": "negative", "score": 0.5}

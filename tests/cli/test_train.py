@@ -134,6 +134,34 @@ def test_train_leaves_the_files_of_others(name):
         train("labels.jsonl")
 
 
+@pytest.mark.parametrize(("n_texts", "kept_step"), [(8, 3), (104, 1)])
+def test_few_dev_texts_do_not_choose_the_checkpoint(
+    n_texts, kept_step, tiny_encoder, records, monkeypatch
+):
+    srsly.write_jsonl("many.jsonl", records * (n_texts // len(records)))
+    evaluate, steps = Language.evaluate, iter(range(4))
+
+    def worse_each_time(nlp, examples):
+        nlp.meta["step"] = step = next(steps)
+        scores = evaluate(nlp, examples)
+        return scores | dict.fromkeys(
+            ("absa_term_f", "absa_term_acc"), 100.0 - 10 * step
+        )
+
+    monkeypatch.setattr(Language, "evaluate", worse_each_time)
+    train("many.jsonl", f"--encoder {tiny_encoder} --training.max_steps 3")
+    assert srsly.read_json("out/model-best/meta.json")["step"] == kept_step
+
+
+def test_an_adapted_pipeline_is_scored_beside_its_start(trained_path, records):
+    records[1]["terms"][0]["polarity"] = "positive"
+    srsly.write_jsonl("changed.jsonl", records[:2])
+    options = f"--from {trained_path} --components absa_term --training.max_steps 1"
+    printed = run("train labels.jsonl --dev changed.jsonl --output out", options)
+    assert re.search(r"on 2 held-out texts +start +trained", printed)
+    assert re.search(r"absa_term_e2e_f +0.500 +0.500", printed)
+
+
 def test_a_config_keeps_its_language_and_encoder(tiny_encoder):
     config = read_config("cpu")
     config["nlp"]["lang"] = "de"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_absa.data.formats import read_labelled
+from spacy_absa.data.labelled.formats import read_labelled
 from spacy_absa.records import category_name
 
 

@@ -9,7 +9,7 @@ import pytest
 from spacy_absa.data import corpora
 from spacy_absa.data.corpora import CORPORA, fetch
 from spacy_absa.data.datasets import load_dataset, load_test_records
-from spacy_absa.data.formats import read_labelled
+from spacy_absa.data.labelled.formats import read_labelled
 from spacy_absa.data.splits import text_key
 
 CONTENT = b"the whole file"

@@ -43,8 +43,8 @@ def test_learns_a_toy_mdp_from_td_loss_alone(reward):
     optimizer = torch.optim.Adam(dqn.parameters(), lr=0.005)
     assert predict(dqn) != GOLD
     for _ in range(600):
-        loss, figures = dqn.loss(TOKENS, lesson)
-        assert loss.item() == pytest.approx(4 * figures["td_loss"])
+        loss, metrics = dqn.loss(TOKENS, lesson)
+        assert loss.item() == pytest.approx(4 * metrics["td_loss"])
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()

@@ -42,4 +42,4 @@ def test_flat_categories_with_sentence_offsets(make_pipeline, fit):
         ("Cold soup.", "food", None, "bad"),
         ("Kind waiter.", "service", None, "good"),
     ]
-    assert set(nlp.get_pipe("absa_triples").figures) == {"td_loss", "episode_reward"}
+    assert set(nlp.get_pipe("absa_triples").metrics) == {"td_loss", "episode_reward"}

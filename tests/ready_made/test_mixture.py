@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from spacy_absa.data.corpora import CORPORA, fetch
-from spacy_absa.data.formats import read_labelled
+from spacy_absa.data.labelled.formats import read_labelled
 from spacy_absa.ready_made import mixture, sources
 from spacy_absa.records import category_name
 

@@ -8,7 +8,7 @@ import spacy
 from typer.testing import CliRunner
 
 from spacy_absa.cli import app
-from spacy_absa.data.formats import read_labelled
+from spacy_absa.data.labelled.formats import read_labelled
 from spacy_absa.records import category_name
 from spacy_absa.sampling import label_studio, sheet
 from spacy_absa.sampling.choice import Scheme, Suggestion

@@ -1,5 +1,5 @@
 from spacy_absa.data.corpora import fetch
-from spacy_absa.data.formats import read_labelled
+from spacy_absa.data.labelled.formats import read_labelled
 from spacy_absa.languages import blank
 from spacy_absa.text.cutting import cut_record, sentence_offsets
 

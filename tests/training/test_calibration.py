@@ -35,3 +35,12 @@ def test_a_threshold_that_was_set_wins_over_the_fitted_one(trained, records, tmp
     assert (
         spacy.load(tmp_path, config=config).get_pipe("absa_triples").threshold == 0.97
     )
+
+
+def test_a_handful_of_labels_leaves_a_fitted_head_alone(trained, records):
+    calibrate(trained, make_examples(trained, records * 20))
+    head = trained.get_pipe("absa_term")
+    fitted = dict(head.cfg)
+    records[0]["terms"][0]["polarity"] = "negative"
+    calibrate(trained, make_examples(trained, records))
+    assert head.cfg == fitted

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from ...data.labels import located
+from ...data.labelled.labels import located
 from ...files import check_output, replacing_file
 from ..results import read_results
 from . import page, tables

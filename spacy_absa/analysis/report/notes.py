@@ -1,6 +1,6 @@
 """What stops a report, and what its reader must be told was left out."""
 
-from ...data.rows import column_key
+from ...data.tables.rows import column_key
 from ..errors import describe_languages
 from .names import counted, listed
 from .summary import Summary

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import inflection
 
-from ...data.lines import numbered_lines
+from ...data.tables.lines import numbered_lines
 from .names import clip, fold, tidy
 
 IGNORE = "ignore"

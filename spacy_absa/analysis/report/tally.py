@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...data.nested import flatten
-from ...data.rows import column_key, is_blank
+from ...data.tables.nested import flatten
+from ...data.tables.rows import column_key, is_blank
 from ...records import Record, category_name
 from ..errors import language_of
 from ..passages import SOURCE_COLUMNS

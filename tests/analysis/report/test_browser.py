@@ -12,8 +12,8 @@ import time
 import pytest
 
 from spacy_absa.analysis import report
-from spacy_absa.analysis.formulas import escape
 from spacy_absa.analysis.report import write_report
+from spacy_absa.data.tables.formulas import escape
 
 COLUMNS = {"by": "shop", "date": "day", "rating": "stars"}
 MARKUP = "</script><img src=x.png><b id=injected>"

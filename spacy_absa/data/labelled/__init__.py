@@ -1,0 +1,1 @@
+"""Reads labelled texts from the formats of benchmarks, tools and users."""
