@@ -9,7 +9,7 @@ demo: .venv/installed
 	.venv/bin/spacy-absa report demo/results.jsonl --by branch --date date --rating rating --output demo/report.html
 
 test: .venv/installed-dev
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check .

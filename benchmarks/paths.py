@@ -1,19 +1,30 @@
-"""Time the other ways in which people call a pipeline.
+"""Time the ways in which people call a pipeline, on a quiet machine with two cores.
 
-    OMP_NUM_THREADS=1 python benchmarks/paths.py MODEL CORPUS [N_TEXTS]
+    OMP_NUM_THREADS=1 python benchmarks/paths.py PIPELINE [COLUMN]
 
-The texts are the corpus's test set. Rates are the median of three passes.
+The texts are the 800 Rest14 test sentences, repeated where a row needs more.
 """
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
+from pathlib import Path
 from statistics import median
 
-import spacy
+import srsly
+from results import save
+from speed import TOPICS, read
 
+import spacy_absa
 from spacy_absa.data.datasets import load_test_records
+
+MANY_TOPICS = [
+    f"{trade} {topic}" for trade in ("lunch", "dinner", "bar") for topic in TOPICS
+]
+SECONDS_OF_WORK = 30  # for the rows with several processes, so that starting is little
 
 
 def timed(function):
@@ -22,58 +33,54 @@ def timed(function):
     return time.perf_counter() - start
 
 
-def report(name, nlp, inputs, passes=3, **options):
-    def run():
-        return [doc._.absa for doc in nlp.pipe(inputs, **options)]
-
-    seconds = median(timed(run) for _ in range(passes))
-    print(f"{name}: {len(inputs) / seconds:,.1f} texts/s", flush=True)
-
-
-def time_stages(nlp, texts):
+def cost_of_topics(nlp, texts):
+    """The time of the head that judges them, as a share of all the rest."""
+    nlp.get_pipe("absa_categories").set_topics(MANY_TOPICS)
+    nlp(texts[0])  # which encodes the names
     docs = []
     seconds = {"tokenizer": timed(lambda: docs.extend(map(nlp.make_doc, texts)))}
     for name, pipe in nlp.pipeline:
         seconds[name] = timed(partial(list, pipe.pipe(docs, batch_size=nlp.batch_size)))
-    return seconds
+    own = seconds.pop("absa_categories")
+    return own / sum(seconds.values())
 
 
-def with_spans(nlp, record):
-    doc = nlp.make_doc(record["text"])
-    doc.spans["given"] = [
-        doc.char_span(term["start"], term["end"], alignment_mode="expand")
-        for term in record["terms"]
-    ]
-    return doc
+def command_seconds(pipeline, texts, folder):
+    """All of `analyze`, with its default number of processes and threads."""
+    source = folder / "reviews.jsonl"
+    srsly.write_jsonl(source, ({"text": text} for text in texts))
+    command = [sys.executable, "-m", "spacy_absa", "analyze", pipeline, source]
+    command += ["--output", folder / "results.jsonl"]
+    variables = {k: x for k, x in os.environ.items() if not k.endswith("_NUM_THREADS")}
+    options = {"env": variables, "check": True, "capture_output": True}
+    return timed(partial(subprocess.run, command, **options))
 
 
-def main(model, corpus, n_texts=None):
-    for name, arguments in {
-        "--help": ["-m", "spacy_absa", "--help"],
-        "import": ["-c", "import spacy; spacy.blank('en')"],
-    }.items():
-        run = partial(subprocess.run, [sys.executable, *arguments], capture_output=True)
-        print(f"{name}: {timed(run):.2f} s")
-    nlp = spacy.load(model)
-    print(f"spacy.load: {timed(partial(spacy.load, model)):.2f} s")
-    records = load_test_records(corpus)[: n_texts and int(n_texts)]
-    texts = [record["text"] for record in records]
-    heads = nlp.pipe_names[1:]
-    report("all heads", nlp, texts)
-    stages = [time_stages(nlp, texts) for _ in range(3)]
-    seconds = {name: median(own[name] for own in stages) for name in stages[0]}
-    for head in heads:
-        print(
-            f"{head} adds {seconds[head] / (sum(seconds.values()) - seconds[head]):.0%}"
-        )
-    if "absa_term" in heads:
-        report("n_process=2", nlp, texts * 12, passes=1, n_process=2)
-        config = {"components.absa_term.candidates_key": "given"}
-        nlp = spacy.load(model, config=config, exclude=heads[1:])
-        report("supplied spans", nlp, [with_spans(nlp, record) for record in records])
+def main(folder, pipeline, column=None):
+    texts = [record["text"] for record in load_test_records("rest14")]
+    nlp = spacy_absa.load(pipeline)
+    read(nlp.pipe(texts[:100]))
+    rate = len(texts) / median(timed(lambda: read(nlp.pipe(texts))) for _ in range(3))
+    many = texts * 5 * max(1, round(SECONDS_OF_WORK * rate / len(texts) / 5))
+    in_two = len(many) / timed(lambda: read(nlp.pipe(many, n_process=2)))
+    alone = 200 / timed(lambda: read(map(nlp, texts[:200])))
+    command = len(many) / command_seconds(pipeline, many, folder)
+    figures = {
+        "`nlp.pipe`, texts a second": round(rate),
+        "`nlp(text)`, texts a second": round(alone),
+        "`n_process=2`, against one process": f"{in_two / rate:.2f}×",
+        "`analyze` with its start, against `nlp.pipe`": f"{command / rate:.2f}×",
+        "`analyze` of one review, seconds": command_seconds(
+            pipeline, texts[:1], folder
+        ),
+    }
+    if "absa_categories" in nlp.pipe_names:
+        figures["Time that 30 topics add"] = f"{cost_of_topics(nlp, texts):.0%}"
+    save("paths", column or f"`{pipeline}`", figures)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), *sys.argv[1:])

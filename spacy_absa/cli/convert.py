@@ -30,13 +30,30 @@ def convert(
         str | None,
         typer.Option(help="What is labelled: each sentence, or each whole text."),
     ] = None,
+    format: Annotated[
+        str | None, typer.Option(help="A label table's format, such as csv.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="A label table's encoding, such as cp1252.")
+    ] = None,
+    delimiter: Annotated[
+        str | None, typer.Option(help="A label table's separator, or tab.")
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write .spacy files for training, and say what they hold."""
     from ..data.datasets import load_dataset, write_dataset
     from ..data.description import describe
 
-    dataset = load_dataset(*sources, dev=dev, lang=lang, unit=unit)
+    dataset = load_dataset(
+        *sources,
+        dev=dev,
+        lang=lang,
+        unit=unit,
+        format=format,
+        encoding=encoding,
+        delimiter=delimiter,
+    )
     typer.echo(describe(dataset))
     write_dataset(dataset, output, inputs=[*sources, dev], overwrite=overwrite)
     names = ", ".join(f"{split}.spacy" for split in dataset.splits)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Unpack
 
 from ..files import check_output, is_same_file, replacing_file
 from ..heads import HEADS
@@ -16,6 +17,7 @@ from .labelled.docbin import read_docbin, write_docbin
 from .labelled.formats import read_labelled
 from .labelled.labels import Notes, labels_of
 from .splits import drop_leaks, split_off_dev
+from .tables.reading import TableOptions
 
 SPLITS = ("train", "dev", "test")
 UNITS = ("sentence", "text")
@@ -45,17 +47,19 @@ def load_dataset(
     dev: Path | None = None,
     lang: str | None = None,
     unit: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> Dataset:
     """Read and pool corpus names, labelled files and folders from `write_dataset`.
 
     `dev` replaces the sources' dev sets. Without it, a tenth of those that have none
-    is split off. `lang` and `unit` override what the sources say.
+    is split off. `lang` and `unit` override what the sources say, and `options` what is
+    guessed of label tables.
     """
     if not sources:
         raise ValueError("Give at least one corpus name or labelled file.")
     if unit not in (None, *UNITS):
         raise ValueError(f"The unit must be sentence or text, not {unit!r}.")
-    parts = [_load(source) for source in dict.fromkeys(sources)]
+    parts = [_load(source, **options) for source in dict.fromkeys(sources)]
     lang = lang or _agreed("lang", [part.lang for part in parts]) or "en"
     unit = unit or _agreed("unit", [part.unit for part in parts]) or "sentence"
     notes = [note for part in parts for note in part.notes]
@@ -66,7 +70,7 @@ def load_dataset(
     if dev is not None:
         if splits["dev"]:
             notes.append(f"{len(splits['dev']):,} dev texts, replaced by {dev}")
-        given = _load(dev, only=("dev", "test"))
+        given = _load(dev, only=("dev", "test"), **options)
         splits["dev"] = next(iter(given.splits.values()))
         notes += given.notes
     elif unsplit := [part for part in parts if "dev" not in part.splits]:
@@ -164,7 +168,9 @@ def _is_corpus(source: str | Path) -> bool:
     return str(source) in CORPORA and not (isinstance(source, Path) and source.exists())
 
 
-def _load(source: str | Path, only: tuple[str, ...] = ()) -> Dataset:
+def _load(
+    source: str | Path, only: tuple[str, ...] = (), **options: Unpack[TableOptions]
+) -> Dataset:
     """One source as it is: it may lack a dev set, and `lang` and `unit` may be empty.
 
     With `only`, read just the first of those splits that a corpus or folder has.
@@ -175,7 +181,7 @@ def _load(source: str | Path, only: tuple[str, ...] = ()) -> Dataset:
     if path.is_dir():
         return _load_folder(path, only)
     if path.exists():
-        return _load_file(path)
+        return _load_file(path, options)
     raise ValueError(
         f"{source} is neither a file nor a corpus. "
         f"The corpora are {', '.join(CORPORA)}."
@@ -228,8 +234,8 @@ def _load_folder(folder: Path, only: tuple[str, ...]) -> Dataset:
     return Dataset(**strings, components=components, splits=splits, notes=notes)
 
 
-def _load_file(path: Path) -> Dataset:
-    read = read_labelled(path)
+def _load_file(path: Path, options: TableOptions) -> Dataset:
+    read = read_labelled(path, **options)
     components = {
         _COMPONENTS[key]
         for record in read.records

@@ -88,3 +88,14 @@ def test_nothing_is_written_for_an_unknown_language(convert, samples, tmp_path):
         samples / "labels.csv", "-o", output, "--lang", "qq"
     )
     assert not output.exists()
+
+
+def test_guesses_about_a_table_can_be_overruled(convert, tmp_path):
+    table = tmp_path / "labels.dat"
+    rows = "text~term~polarity\nGood café~café~positive\nCold crêpe~crêpe~negative\n"
+    table.write_bytes(rows.encode("mac_roman"))
+    options = "--format", "csv", "--encoding", "mac_roman", "--delimiter", "~"
+    assert convert(table, "--output", tmp_path / "out", *options) == 0
+    splits = load_dataset(tmp_path / "out").splits
+    texts = {record["text"] for records in splits.values() for record in records}
+    assert texts == {"Good café", "Cold crêpe"}

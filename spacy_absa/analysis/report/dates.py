@@ -22,6 +22,8 @@ _SPELT_OUT = (
     ),
     re.compile(r"(?:(?P<d>\d\d?) )?(?:tháng|thg) (?P<m>\d\d?),? (?:năm )?(?P<y>\d{4})"),
 )
+# As Excel shows a month. It puts the number first for a day with no year.
+_MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}(?:-| ?['’])(\d\d)")
 _EXCEL_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
 
 
@@ -41,7 +43,7 @@ def read_dates(
     """
     readings = {text: found for text in spellings if (found := _readings(text))}
     fitting = set(ORDERS).intersection(*readings.values())
-    dates = {}
+    dates = _months(spellings)
     for text, found in readings.items():
         allowed = found.keys() & ({order} if order else fitting) or found.keys()
         days = {found[name] for name in allowed}
@@ -56,6 +58,16 @@ def read_dates(
             )
         dates[text] = days.pop()
     return dates
+
+
+def _months(spellings: Collection[str]) -> dict[str, date]:
+    """Those such as Nov-23, unless one in a later year shows that they are days."""
+    months = {}
+    for match in filter(None, map(_MONTH_AND_YEAR.fullmatch, spellings)):
+        if month := parser.parserinfo().month(match[1]):
+            year = datetime.strptime(match[2], "%y").year
+            months[match[0]] = date(year, month, 1)
+    return months if all(x.year <= date.today().year for x in months.values()) else {}
 
 
 def _readings(text: str) -> dict[str, date]:

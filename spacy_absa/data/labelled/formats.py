@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Unpack
 
 from ...limits import MAX_TEXT_LENGTH
 from ...records import LABEL_KEYS
 from ..tables.lines import GZIP, TextFile
-from ..tables.reading import Row, read_json_lines, read_table
+from ..tables.reading import Row, TableOptions, read_json_lines, read_table
 from ..tables.rows import column_key
 from .blocks import PLACEHOLDER, VLSP_ID, read_placeholders, read_vlsp
 from .docbin import read_docbin
@@ -21,8 +22,12 @@ from .semeval import read_semeval
 Reader = Callable[[Path], LabelledFile]
 
 
-def read_labelled(path: Path) -> LabelledFile:
-    result = _choose_reader(path)(path)
+def read_labelled(path: Path, **options: Unpack[TableOptions]) -> LabelledFile:
+    """A file that is given any `options` is a label table."""
+    is_table = any(options.values())
+    result = (
+        read_label_table(path, **options) if is_table else _choose_reader(path)(path)
+    )
     if not any(key in record for record in result.records for key in LABEL_KEYS):
         raise ValueError(
             f"{path} has no labels. Expected terms or categories, with polarities."

@@ -5,11 +5,11 @@ import re
 from itertools import chain
 from pathlib import Path
 from reprlib import repr as short
-from typing import Any
+from typing import Any, Unpack
 
 from ...records import Item
 from ..tables.formulas import unescape
-from ..tables.reading import Row, Table, kind_of, read_table
+from ..tables.reading import Row, Table, TableOptions, kind_of, read_table
 from .gathering import Gatherer
 from .labels import (
     LabelledFile,
@@ -46,11 +46,11 @@ _SIDES = ("term", "opinion")
 NOT_MENTIONED = "not mentioned"
 
 
-def read_label_table(path: Path) -> LabelledFile:
-    table = read_table(path, expect=list(chain(*COLUMNS.values())))
+def read_label_table(path: Path, **options: Unpack[TableOptions]) -> LabelledFile:
+    table = read_table(path, expect=list(chain(*COLUMNS.values())), **options)
     columns = _find_columns(table)
     # In a CSV file, `sample` puts an apostrophe before what looks like a formula.
-    is_escaped = kind_of(path) == "csv"
+    is_escaped = kind_of(path, options.get("format")) == "csv"
     rows = [(row, _cells(row, columns, is_escaped)) for row in table]
     signed = any(cells["polarity"] == "-1" for _, cells in rows)
     result, gatherer = LabelledFile(), Gatherer()

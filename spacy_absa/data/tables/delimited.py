@@ -16,8 +16,6 @@ SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\ud800"
 BAD_QUOTE = 'A quote is not closed. Quote the whole cell, and write "" for " inside it.'
 
-csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_BYTES))
-
 
 def sniff(
     name: str, sample: list[str], expect: Collection[str], delimiter: str | None = None
@@ -77,6 +75,8 @@ def _grid(
     name: str, lines: Iterator[str | None], options: dict[str, Any]
 ) -> Iterator[GridRow]:
     """Parse the lines, without letting a stray quote swallow the rows below it."""
+    # The limit is the process's, and a reader has none of its own.
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_BYTES))
     numbers = count(1)
     pending: list[str] = []  # The lines of the row that is being parsed.
 

@@ -58,7 +58,7 @@ def test_a_month_is_its_first_day(cell):
 
 @pytest.mark.parametrize(
     "cell",
-    [None, "", "n/a", "2 weeks ago", "March 25", "Mar-24", "31/02/2024", 4, 4.5, 2024],
+    [None, "", "n/a", "2 weeks ago", "March 25", "24-Mar", "31/02/2024", 4, 4.5, 2024],
 )
 def test_what_is_no_date_is_not_guessed(cell):
     assert read(cell) == [None]
@@ -118,3 +118,13 @@ def test_every_day_has_one_of_a_few_periods(some):
     _, labels, label_of = divide(some)
     assert len(labels) <= MAX_PERIODS + 2
     assert {label_of[day] for day in some} <= set(labels)
+
+
+def test_a_month_as_excel_shows_it():
+    months = ["nov-23", "january-24", "feb '24"]
+    assert list(read_dates(months, "month").values()) == [
+        date(2023, 11, 1),
+        date(2024, 1, 1),
+        date(2024, 2, 1),
+    ]
+    assert read_dates([*months, "nov-60"], "month") == {}
