@@ -52,7 +52,10 @@ commands:
     help: Build the ready-made English pipeline, and put it in the package.
     script:
       - python scripts/ready_made.py mix en
-      - python -m spacy_absa train corpus/en --config en --gpu-id ${vars.gpu_id} --output training/en
+      - >-
+        python -m spacy_absa train corpus/en --config en --gpu-id ${vars.gpu_id}
+        --training.max_steps 2976 --training.eval_frequency 1488
+        --output training/en
       - python scripts/ready_made.py ship en --rank 24
 
   - name: en-fast
@@ -64,6 +67,7 @@ commands:
         --encoder sentence-transformers/all-MiniLM-L6-v2
         --components.absa_transformer.model.adapter_rank 64
         --training.optimizer.encoder_learn_rate 0.001
+        --training.max_steps 2000 --training.eval_frequency 2000
         --output training/en-small
       - python scripts/ready_made.py teach training/en-small/model-best en-fast --rank 48
       - python scripts/ready_made.py ship en-fast --rank 112
@@ -77,5 +81,6 @@ commands:
         --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
         --components.absa_transformer.model.adapter_rank 48
         --training.optimizer.encoder_learn_rate 0.0008
+        --training.max_steps 1532 --training.eval_frequency 766
         --output training/xx
       - python scripts/ready_made.py ship xx --rank 48

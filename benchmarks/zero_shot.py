@@ -1,6 +1,8 @@
 """Topics by name: a ready-made pipeline beside zero-shot NLI, in accuracy and speed.
 
 OMP_NUM_THREADS=1 python benchmarks/zero_shot.py accuracy|speed PIPELINE
+
+`accuracy` also takes facebook/bart-large-mnli as the pipeline.
 """
 
 import sys
@@ -16,13 +18,14 @@ from transformers import pipeline
 import spacy_absa
 from spacy_absa.models.shims import has_bfloat16
 
+PEER = "facebook/bart-large-mnli"
 N_SENTENCES = 100
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 def load_peer():
     dtype = torch.bfloat16 if has_bfloat16("cpu") else torch.float32
-    return pipeline("zero-shot-classification", "facebook/bart-large-mnli", dtype=dtype)
+    return pipeline("zero-shot-classification", PEER, dtype=dtype)
 
 
 def zero_shot(peer, text, names, threshold):
@@ -47,8 +50,16 @@ def zero_shot(peer, text, names, threshold):
 
 
 def accuracy(name):
-    """The peer gets the threshold that is best on these very sentences."""
     sets = {n: own[:N_SENTENCES] for n, own in read_sets(TOPIC_SETS, "test").items()}
+    if name == PEER:
+        run, score = name, peer_accuracy(sets)
+    else:
+        run, score = f"`{name}`", score_topics(spacy_absa.load(name), sets)["mean"]
+    save("zero-shot", run, {"Topic and polarity F1": score})
+
+
+def peer_accuracy(sets):
+    """It gets the threshold that is best on these very sentences."""
     peer = load_peer()
     found = {
         n: [zero_shot(peer, r["text"], list(TOPICS[n]), THRESHOLDS[0]) for r in records]
@@ -61,11 +72,7 @@ def accuracy(name):
 
         return fmean(topic_f1(sets[n], list(map(kept, found[n]))) for n in sets)
 
-    scores = {
-        f"`{name}`": score_topics(spacy_absa.load(name), sets)["mean"],
-        "bart-large-mnli": max(map(mean_f1, THRESHOLDS)),
-    }
-    save("zero-shot", f"Topic and polarity F1, {N_SENTENCES} sentences a set", scores)
+    return max(map(mean_f1, THRESHOLDS))
 
 
 def speed(name):

@@ -29,7 +29,7 @@ def mix(lang: str) -> None:
 
 
 @app.command()
-def teach(start: Path, name: str, rank: int = 48, steps: int = 1200) -> None:
+def teach(start: Path, name: str, rank: int = 48, steps: int = 900) -> None:
     """Distil `en` into new adapters on START, and save it as training/NAME."""
     fix_random_seed(0)
     config = {"components.absa_transformer.model.adapter_rank": rank}

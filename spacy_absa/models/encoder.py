@@ -12,7 +12,7 @@ from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.shims import Shim
 from torch import Tensor
 
-from ..nn.ranges import length_groups, pool
+from ..nn.ranges import length_groups, padded_length, pool
 from ..text.segmenter import Segmenter
 from .batch import Batch
 from .devices import on_device_of
@@ -124,7 +124,9 @@ def _encode(shim: Any, pieces: Wordpieces, width: int, is_train: bool) -> Tensor
     )
     for group in length_groups(lengths, max_items):
         start, end, kept_start, kept_end = windows[group].T[..., None]
-        source = start + numpy.arange(-1, lengths[group[-1]] - 1)  # [b, t]
+        length = padded_length(len(group), lengths[group[-1]])
+        length = min(length, shim.settings["window"] + 2)
+        source = start + numpy.arange(-1, length - 1)  # [b, t]
         ids = pieces.ids.take(source, mode="clip")
         ids[source >= end] = shim.splitter.last_id
         ids[:, 0] = shim.splitter.first_id

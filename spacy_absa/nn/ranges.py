@@ -4,6 +4,7 @@ Sentences and spans are [n, 2] tensors of start and end rows. Nothing is padded 
 the longest text of a batch, so one long review cannot slow down its neighbours.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ Range = tuple[int, int]
 
 EVIDENCE_SIZE = 8
 MAX_PADDED_ROWS = 4096
+# Compiling a kernel for a new shape takes longer than running it on this many rows.
+FEW_ROWS = 256
 
 
 class Evidence(NamedTuple):
@@ -36,6 +39,11 @@ def length_groups(lengths: list[int], max_items: int) -> Iterator[list[int]]:
         yield group
 
 
+def padded_length(n_members: int, longest: int) -> int:
+    """Small groups, as from `nlp(text)`, are padded further, to have few shapes."""
+    return longest if n_members * longest > FEW_ROWS else 8 * math.ceil(longest / 8)
+
+
 def map_padded(
     function: Callable[[Tensor, Tensor, Tensor], tuple[Tensor, ...]], ranges: Tensor
 ) -> list[Tensor]:
@@ -46,7 +54,7 @@ def map_padded(
     for group in length_groups(lengths, MAX_PADDED_ROWS):
         members = ranges.new_tensor(group)
         starts, ends = ranges[members].T[..., None]
-        width = max(lengths[group[-1]], EVIDENCE_SIZE)
+        width = max(padded_length(len(group), lengths[group[-1]]), EVIDENCE_SIZE)
         rows = starts + torch.arange(width, device=ranges.device)
         order.append(members)
         outputs.append(function(members, rows.minimum(ends - 1), rows < ends))

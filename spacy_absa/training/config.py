@@ -15,6 +15,7 @@ from ..heads import CATEGORIES, ENCODER, HEADS, OPINIONS, TERM, TRIPLES
 from ..languages import tokenizer_config
 from ..pipeline.base import AbsaPipe
 from .anchor import STRENGTH
+from .checkpoints import MIN_DEV_TEXTS
 
 DEFAULT_LANG, DEFAULT_UNIT = "en", "sentence"
 ENGLISH_ENCODERS = (
@@ -28,6 +29,8 @@ TEXT_WINDOW = 510
 MIN_STEPS = 150
 MIN_EPOCHS = 3
 N_EVALUATIONS = 8
+# A head that reads names starts with no new weights, and learns topics in few steps.
+TOPIC_SCHEDULE = {"epochs": 3, "min_steps": 48}
 
 
 def read_config(name: str) -> Config:
@@ -76,7 +79,7 @@ def fill_config(
         batcher.pop("join", None)
     text = config.to_str(interpolate=False)
     config = Config().from_str(text, interpolate=False, overrides=overrides)
-    _count_steps(config, len(dataset.splits["train"]), overrides)
+    _count_steps(config, dataset, overrides)
     return config
 
 
@@ -148,6 +151,10 @@ def _start_from(
     if not asked and TRIPLES in heads and CATEGORIES in start.pipe_names:
         heads.append(CATEGORIES)
     _choose_components(config, heads)
+    reads_names = getattr(dict(start.pipeline).get(CATEGORIES), "reads_names", False)
+    is_new = [name not in start.pipe_names or name == TRIPLES for name in heads]
+    if CATEGORIES in heads and reads_names and not any(is_new):
+        config["absa"] |= TOPIC_SCHEDULE
 
     own = config["components"][ENCODER]["model"]
     if bool(own.get("adapter_rank")) != bool(model.get("adapter_rank")):
@@ -175,21 +182,24 @@ def _start_from(
     config["training"]["frozen_components"] = [n for n in untrained if n not in kept]
 
 
-def _count_steps(config: Config, n_texts: int, overrides: dict) -> None:
+def _count_steps(config: Config, dataset: Dataset, overrides: dict) -> None:
     """Turn epochs into steps, which is what the schedules count."""
     training = config["training"]
+    n_train, n_dev = (len(dataset.splits.get(x, ())) for x in ("train", "dev"))
     epochs = training.get("max_epochs") or config["absa"].get("epochs", 0)
     if "training.max_steps" not in overrides and epochs > 0:
-        n_batches = math.ceil(n_texts / training["batcher"]["size"])
+        n_batches = math.ceil(n_train / training["batcher"]["size"])
         steps = epochs * n_batches
         if overrides.keys().isdisjoint({"training.max_epochs", "absa.epochs"}):
             # A small corpus needs more epochs than the config says, a large one fewer.
             most = max(training["max_steps"], MIN_EPOCHS * n_batches)
-            steps = max(MIN_STEPS, min(steps, most))
+            steps = max(config["absa"].get("min_steps", MIN_STEPS), min(steps, most))
         training["max_steps"] = steps
     training["max_epochs"] = 0
     if "training.eval_frequency" not in overrides:
-        training["eval_frequency"] = training["max_steps"] // N_EVALUATIONS
+        # A small dev set chooses no checkpoint, so its scores only show progress.
+        n_evaluations = N_EVALUATIONS if n_dev >= MIN_DEV_TEXTS else 2
+        training["eval_frequency"] = training["max_steps"] // n_evaluations
     # The last step must be one that is evaluated, or it could never be the best.
     frequency = max(1, min(training["eval_frequency"], training["max_steps"]))
     training["eval_frequency"] = frequency

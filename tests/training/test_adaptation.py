@@ -5,7 +5,7 @@ import spacy
 import srsly
 import torch
 
-from spacy_absa.data.datasets import load_dataset
+from spacy_absa.data.datasets import Dataset, load_dataset
 from spacy_absa.training import anchor
 from spacy_absa.training.config import fill_config
 from spacy_absa.training.run import train
@@ -121,3 +121,21 @@ def test_the_start_passes_on_its_languages_terms_and_other_components(
 def test_a_rate_for_adapters_is_not_used_on_a_whole_encoder(adapt):
     optimizer = adapt([BATTERY], name="en").config["training"]["optimizer"]
     assert optimizer["encoder_learn_rate"] is None
+
+
+def test_teaching_topics_by_name_is_a_short_run(make_pipeline, fit, tmp_path):
+    start = make_pipeline([])
+    model = {
+        "@architectures": "spacy-absa.TopicReasoner.v1",
+        "tok2vec": {"@architectures": "spacy-absa.Listener.v1"},
+    }
+    start.add_pipe("absa_categories", config={"model": model})
+    fit(start, steps=1).to_disk(tmp_path)
+    splits = {"train": [BATTERY] * 180, "dev": [BATTERY] * 20}
+
+    def steps(*heads):
+        dataset = Dataset("mine", "en", "sentence", heads, "", splits)
+        return fill_config(dataset, start=str(tmp_path))["training"]["max_steps"]
+
+    assert steps("absa_categories") == 48
+    assert steps("absa_categories", "absa_term") == 150
