@@ -18,6 +18,8 @@ from spacy_absa.training.corpus import make_examples
 # The mixture has far more mere mentions than most reviews do. Both were chosen on the
 # benchmarks' dev sets.
 NEUTRAL_BIAS, NEUTRAL_THRESHOLD = -1.25, 0.95
+# Above the thresholds with the best F1, which give too many plain facts a side.
+THRESHOLDS = {"absa_term": 0.35, "absa_triples": 0.4}
 
 app = typer.Typer(add_completion=False)
 
@@ -52,6 +54,8 @@ def ship(name: str, rank: int = typer.Option()) -> None:
     topics.cfg.pop("topics", None)
     calibrate(nlp, make_examples(nlp, load_test_records(Path("corpus", nlp.lang))))
     topics.cfg["neutral_threshold"] = NEUTRAL_THRESHOLD
+    for head, threshold in THRESHOLDS.items():
+        nlp.get_pipe(head).cfg["threshold"] = threshold
     nlp.meta |= {
         "name": "absa",
         "version": "0.1.0",

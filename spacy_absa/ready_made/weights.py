@@ -48,7 +48,7 @@ def pack(nlp: Language, folder: Path, rank: int) -> None:
         for key, tensor in own.items()
     }
     folder.mkdir(parents=True, exist_ok=True)
-    safetensors.torch.save_file(flat, folder / WEIGHTS)
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save(flat))
     config.to_disk(folder / "config.cfg", interpolate=False)
     contents = {
         "meta": {key: nlp.meta[key] for key in _META_KEYS},

@@ -97,7 +97,7 @@ def _in_order(numbers: tuple[str, ...], order: str) -> date | None:
 
 
 def _unambiguous(text: str) -> date | None:
-    if len(text) > MAX_LENGTH:
+    if len(text) > MAX_LENGTH or _MONTH_AND_YEAR.fullmatch(text):
         return None
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         return _EXCEL_EPOCH + timedelta(int(text[:5]))
