@@ -19,7 +19,7 @@ from spacy_absa.training.corpus import make_examples
 # benchmarks' dev sets.
 NEUTRAL_BIAS, NEUTRAL_THRESHOLD = -1.25, 0.95
 # Above the thresholds with the best F1, which give too many plain facts a side.
-THRESHOLDS = {"absa_term": 0.35, "absa_triples": 0.4}
+THRESHOLDS = {"absa_term": 0.35, "absa_triples": 0.45}
 
 app = typer.Typer(add_completion=False)
 
