@@ -103,17 +103,17 @@ def main(model, python, scratch):
         found = sum(map(len, peer("terms", texts=warm_up))) / len(warm_up)
         print(f"SetFit finds {found:.1f} terms a sentence.\n")
         theirs = peer_seconds(sentences)
-        for name in ("en", "en-fast", "xx"):
+        for name in ("en", "en-fast"):
             load = partial(spacy_absa.load, name, topics=TOPICS)
             compare(f"`{name}`, four heads and 10 topics", theirs, sentences, load)
         compare("Rest14", theirs, sentences, rest14())
         compare("… on a CPU without bf16", theirs, sentences, rest14(config=FLOAT32))
         compare("… after `optimize`", theirs, sentences, rest14(int8))
-        compare("… with `absa_triples` too", theirs, sentences, rest14(exclude=()))
-        compare("… six-sentence reviews", peer_seconds(reviews), reviews, rest14())
         few = sentences[:200]
         theirs = peer_seconds(few, one_by_one=True)
         compare("… `nlp(text)`", theirs, few, rest14(), one_by_one=True)
+        compare("… with `absa_triples` too", theirs, sentences, rest14(exclude=()))
+        compare("… six-sentence reviews", peer_seconds(reviews), reviews, rest14())
         aspects = aspects_a_second(dataset, scratch)
         figures = {"ours": aspects, "peer": pairs, "ratio": aspects / pairs}
         save("speed", "… training: our aspects, and SetFit's pairs", figures)
