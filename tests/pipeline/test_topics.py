@@ -18,7 +18,7 @@ def path(make_pipeline, fit, tmp_path_factory):
     }
     nlp.add_pipe("absa_categories", config={"model": model})
     folder = tmp_path_factory.mktemp("topics")
-    fit(nlp).to_disk(folder)
+    fit(nlp, steps=500).to_disk(folder)
     return folder
 
 
